@@ -1,0 +1,1 @@
+"""Corpus files, evaluation and the command line."""

@@ -1,0 +1,1 @@
+"""Data only: placeholder patterns, emotion rules and word lists."""

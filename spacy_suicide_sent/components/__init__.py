@@ -1,0 +1,1 @@
+"""Thin spaCy components over `text` and `emotions`."""

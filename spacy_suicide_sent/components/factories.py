@@ -1,0 +1,110 @@
+"""The entry points. spaCy imports this module for every pipeline, so the rest is imported on first use."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import registry
+
+from .extensions import register_extensions
+
+register_extensions()
+
+_ASSIGNS = ["doc.spans", "token.is_sent_start"]
+_SCORE_WEIGHTS = {"emotions_micro_f": 1.0, "emotions_macro_f": 0.0, "emotions_per_type": None}
+_SPLITTING = {"sentences": "auto"}
+_VOTING = {
+    **_SPLITTING,
+    "model": "default",
+    "threshold": None,
+    "scorer": {"@scorers": "suicide_sent.scorer.v1"},
+}
+
+
+def _voting_factory(name: str, **defaults: Any) -> Callable:
+    return Language.factory(
+        name, default_config={**_VOTING, **defaults}, assigns=_ASSIGNS, default_score_weights=_SCORE_WEIGHTS
+    )
+
+
+@_voting_factory("suicide_sent", rules=["model"], encoder_base=None)
+def make_suicide_sent(
+    nlp: Language,
+    name: str,
+    model: str,
+    sentences: str,
+    threshold: float | None,
+    rules: list[str],
+    encoder_base: str | None,
+    scorer: Callable,
+) -> Callable:
+    from .emotions import SuicideSent
+
+    return SuicideSent(name, model, sentences, threshold, scorer, rules=rules, encoder_base=encoder_base)
+
+
+@Language.factory("suicide_sent_sentences", default_config=_SPLITTING, assigns=_ASSIGNS)
+def make_sentences(nlp: Language, name: str, sentences: str) -> Callable:
+    from .text import SentenceSplitter
+
+    return SentenceSplitter(name, sentences)
+
+
+@Language.factory("suicide_sent_placeholders", default_config=_SPLITTING, assigns=_ASSIGNS)
+def make_placeholders(nlp: Language, name: str, sentences: str) -> Callable:
+    from .text import PlaceholderFinder
+
+    return PlaceholderFinder(name, sentences)
+
+
+@_voting_factory("suicide_sent_rules", rules=["model"])
+def make_rules(
+    nlp: Language,
+    name: str,
+    model: str,
+    sentences: str,
+    threshold: float | None,
+    rules: list[str],
+    scorer: Callable,
+) -> Callable:
+    from .emotions import RuleStage
+
+    return RuleStage(name, model, sentences, threshold, scorer, rules=rules)
+
+
+@_voting_factory("suicide_sent_classifier", encoder_base=None)
+def make_classifier(
+    nlp: Language,
+    name: str,
+    model: str,
+    sentences: str,
+    threshold: float | None,
+    encoder_base: str | None,
+    scorer: Callable,
+) -> Callable:
+    from .emotions import ClassifierStage
+
+    return ClassifierStage(name, model, sentences, threshold, scorer, encoder_base=encoder_base)
+
+
+@_voting_factory("suicide_sent_lookup")
+def make_lookup(
+    nlp: Language, name: str, model: str, sentences: str, threshold: float | None, scorer: Callable
+) -> Callable:
+    from .emotions import LookupStage
+
+    return LookupStage(name, model, sentences, threshold, scorer)
+
+
+@registry.scorers("suicide_sent.scorer.v1")
+def make_scorer() -> Callable:
+    from .scorer import score_examples
+
+    return score_examples
+
+
+@registry.callbacks("suicide_sent.fresh_vocab.v1")
+def make_fresh_vocab() -> Callable[[Language], Language]:
+    from .saving import with_fresh_vocab
+
+    return with_fresh_vocab

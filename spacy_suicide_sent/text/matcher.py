@@ -1,0 +1,172 @@
+"""Runs many word patterns over a batch, each only on the sentences that hold its trigger words.
+
+A word is written as two characters, its symbol and its tag, so that `re` does the matching.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Array, KeyIndex
+from .lexicon import word_list
+from .pattern_syntax import Choice, Edge, Group, Node, Repeat, Series, Word
+from .words import BOUNDARY, Words, keys_of
+
+NO_TAG = 0
+_TAGS = 128  # Characters below this are tags.
+_BOUNDARY, _OTHER_WORD, _FIRST_FORM = _TAGS, _TAGS + 1, _TAGS + 2
+_TRIGGERS = 3
+_LOOK_BACK = 12
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A match is dropped when `not_after` ends right before it, or `unless` matches in its sentence."""
+
+    node: Node
+    not_after: Node | None = None
+    unless: Node | None = None
+
+
+@dataclass(frozen=True)
+class _Trigger:
+    """A pattern cannot match without one of these words or tags. `share` guesses how often one occurs."""
+
+    share: float
+    forms: frozenset[str] = frozenset()
+    tags: frozenset[int] = frozenset()
+
+
+def _forms(node: Node | None) -> frozenset[str]:
+    if isinstance(node, Word):
+        return node.forms
+    if isinstance(node, Series | Choice):
+        return frozenset().union(*map(_forms, node.parts))
+    return _forms(node.part) if isinstance(node, Repeat | Group) else frozenset()
+
+
+@cache
+def _share(forms: frozenset[str]) -> float:
+    """Zipf's law, with marks counted as frequent."""
+    rank = word_list("common")
+    return sum(0.1 / (rank.get(form, 2000 if form[-1].isalnum() else 5) + 1) for form in forms)
+
+
+class Matcher:
+    """`tags` gives, for each tag name in the patterns, the tag numbers that satisfy it."""
+
+    def __init__(self, patterns: list[Pattern], tags: Mapping[str, frozenset[int]]) -> None:
+        self._patterns = patterns
+        self._tags = tags
+        nodes = {node for pattern in patterns for node in (pattern.node, pattern.not_after, pattern.unless)}
+        forms = sorted(frozenset(".!").union(*map(_forms, nodes)))
+        self._symbol = {BOUNDARY: _BOUNDARY} | {form: _FIRST_FORM + i for i, form in enumerate(forms)}
+        keys = keys_of(list(self._symbol))
+        self._index = KeyIndex(np.sort(keys))
+        self._symbols = np.append(np.array(list(self._symbol.values()))[keys.argsort()], _OTHER_WORD)
+        self._build_triggers()
+        # Compiling every pattern would cost more than labelling a note does.
+        self._compiled: list[tuple | None] = [None] * len(patterns)
+
+    def _build_triggers(self) -> None:
+        size = -(-len(self._patterns) // 64) * 64
+        satisfies = np.zeros((_FIRST_FORM + len(self._symbol), _TRIGGERS, size), bool)
+        for number, pattern in enumerate(self._patterns):
+            triggers = self._triggers(pattern.node)[:_TRIGGERS]
+            satisfies[_BOUNDARY, len(triggers) :, number] = True
+            for slot, trigger in enumerate(triggers):
+                satisfies[[*map(self._symbol.get, trigger.forms), *trigger.tags], slot, number] = True
+        self._satisfies = np.packbits(satisfies, axis=2).view(np.uint64)
+        self._tags_trigger = bool(satisfies[:_TAGS].any())
+
+    def _triggers(self, node: Node) -> list[_Trigger]:
+        """What a match needs, rarest first."""
+        needed: list[_Trigger] = []
+        if isinstance(node, Word) and not node.negated:
+            needed = [_Trigger(_share(node.forms), forms=node.forms)]
+        elif isinstance(node, Word) and node.tags:
+            tags = self._tag_numbers(node)
+            needed = [_Trigger(0.001 * len(tags) ** 2, tags=tags)]
+        elif isinstance(node, Series):
+            needed = [trigger for part in node.parts for trigger in self._triggers(part)]
+        elif (isinstance(node, Repeat) and node.least) or (isinstance(node, Group) and node.opening != "(?!"):
+            needed = self._triggers(node.part)
+        elif isinstance(node, Choice):
+            options = [self._triggers(part) for part in node.parts]
+            for slot in range(min(_TRIGGERS, max(map(len, options))) if all(options) else 0):
+                chosen = [option[min(slot, len(option) - 1)] for option in options]
+                forms = frozenset().union(*(trigger.forms for trigger in chosen))
+                tags = frozenset().union(*(trigger.tags for trigger in chosen))
+                needed.append(_Trigger(sum(trigger.share for trigger in chosen), forms, tags))
+        return sorted(dict.fromkeys(needed), key=lambda trigger: trigger.share)
+
+    def _tag_numbers(self, word: Word) -> frozenset[int]:
+        numbers = frozenset.intersection(*(self._tags[tag] for tag in word.tags))
+        # In untagged text a condition on named words is waived, but one on any word cannot be.
+        return numbers if word.negated else numbers | {NO_TAG}
+
+    def _regex(self, node: Node) -> str:
+        match node:
+            case Word(forms, negated, tags):
+                symbols = "".join(sorted(chr(self._symbol[form]) for form in forms))
+                tag = "".join(f"\\x{tag:02x}" for tag in sorted(self._tag_numbers(node))) if tags else ""
+                word = f"[^\\x00-{chr(_BOUNDARY)}{symbols}]" if negated else f"[{symbols}]"
+                return word + ((f"[{tag}]" if tag else "(?!)") if tags else ".")
+            case Series(parts):
+                return "".join(map(self._regex, parts))
+            case Choice(parts):
+                return f"(?:{'|'.join(map(self._regex, parts))})"
+            case Repeat(part, least, most, greedy):
+                return f"(?:{self._regex(part)}){{{least},{most}}}{'' if greedy else '?'}"
+            case Group(opening, part):
+                return f"{'(' if opening == '[' else opening}{self._regex(part)})"
+            case Edge("<start>"):
+                return f"{chr(_BOUNDARY)}."
+        stops = Repeat(Word(frozenset(".!")), 0, 6)
+        return f"(?={self._regex(stops)}{chr(_BOUNDARY)})"
+
+    def _compile(self, number: int) -> tuple:
+        pattern = self._patterns[number]
+        parts = ((pattern.node, ""), (pattern.not_after, r"\Z"), (pattern.unless, ""))
+        compiled = tuple(node and re.compile(self._regex(node) + end, re.DOTALL).search for node, end in parts)
+        self._compiled[number] = compiled
+        return compiled
+
+    def _candidates(self, words: Words, symbols: Array, tags: Array) -> Iterator[tuple[int, int, int, int]]:
+        satisfied = self._satisfies.take(symbols, axis=0)
+        if self._tags_trigger:
+            satisfied |= self._satisfies.take(tags, axis=0)
+        slots = np.bitwise_or.reduceat(satisfied[:-1], words.bounds[:-1])
+        possible = np.unpackbits((slots[:, 0] & slots[:, 1] & slots[:, 2]).view(np.uint8), axis=1)
+        sentence, number = np.divmod(possible.view(bool).ravel().nonzero()[0], possible.shape[1])
+        start, end = 2 * words.bounds.take(sentence), 2 * words.bounds.take(sentence + 1) + 2
+        return zip(sentence.tolist(), number.tolist(), start.tolist(), end.tolist(), strict=True)
+
+    def find(self, words: Words, tags: Array, every_match: bool = False) -> Array:
+        """Rows of sentence, pattern, first word and end word, in that order: one a pattern, or every match."""
+        found: list[int] = []
+        if len(words) and self._patterns:
+            symbols = self._symbols.take(self._index.find(words.key))
+            codes = np.empty((len(symbols), 2), "<u4")
+            codes[:, 0], codes[:, 1] = symbols, tags
+            text = codes.tobytes().decode("utf-32-le", "surrogatepass")
+            compiled = self._compiled
+            for sentence, number, start, end in self._candidates(words, symbols, tags):
+                search, not_after, unless = compiled[number] or self._compile(number)
+                match = search(text, start, end)
+                if match is None or (unless and unless(text, start, end)):
+                    continue
+                while match:
+                    at = match.start()
+                    first, last = match.span(match.lastindex or 0)
+                    first += 2 * (first == start)
+                    if last > first and not (not_after and not_after(text, max(start, at - 2 * _LOOK_BACK), at)):
+                        found += sentence, number, first // 2, last // 2
+                        if not every_match:
+                            break
+                        at = last - 2
+                    match = search(text, at + 2, end) if at + 4 < end else None
+        return np.array(found, np.int64).reshape(-1, 4)
