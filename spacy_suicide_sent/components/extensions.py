@@ -3,21 +3,12 @@
 A default DocBin drops extension values but keeps span groups and their attrs, so the data lives there.
 """
 
-from bisect import bisect_left, bisect_right
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
-from spacy.tokens import Span, SpanGroup
+from spacy.tokens import Span
 
-SENTENCES = "sentences"
-PLACEHOLDERS = "placeholders"
-EMOTIONS = "emotions"
-
-
-def overlapping(group: SpanGroup, span: Span) -> range:
-    """The positions, in a group that is in text order, of the spans that overlap `span`."""
-    first = bisect_right(group, span.start, key=attrgetter("end"))
-    return range(first, bisect_left(group, span.end, lo=first, key=attrgetter("start")))
+from ..span_groups import EMOTIONS, SENTENCES, overlapping
 
 
 def get_emotions(span: Span) -> list[str]:
@@ -57,7 +48,7 @@ def get_evidence(span: Span) -> dict[str, list[dict[str, Any]]]:
 def describe(attrs: dict[str, Any], sentence: int, text: str, offset: int = 0) -> dict[str, list[dict]]:
     """One sentence's stored evidence by label, with its words cut from `text`, which starts at `offset`."""
     evidence: dict[str, list[dict]] = {}
-    for column, voter, detail, offsets in attrs["evidence"][sentence]:
+    for label, voter, detail, offsets in attrs["evidence"][sentence]:
         reason: dict[str, Any] = {"voter": voter}
         if voter == "lookup":
             reason["count"], reason["of"] = detail
@@ -65,7 +56,7 @@ def describe(attrs: dict[str, Any], sentence: int, text: str, offset: int = 0) -
             if detail:
                 reason["rule"] = detail
             reason["words"] = [text[start - offset : end - offset] for start, end in offsets if end > start]
-        evidence.setdefault(attrs["labels"][column], []).append(reason)
+        evidence.setdefault(label, []).append(reason)
     return dict(sorted(evidence.items(), key=itemgetter(0)))
 
 

@@ -13,12 +13,7 @@ register_extensions()
 _ASSIGNS = ["doc.spans", "token.is_sent_start"]
 _SCORE_WEIGHTS = {"emotions_micro_f": 1.0, "emotions_macro_f": 0.0, "emotions_per_type": None}
 _SPLITTING = {"sentences": "auto"}
-_VOTING = {
-    **_SPLITTING,
-    "model": "default",
-    "threshold": None,
-    "scorer": {"@scorers": "suicide_sent.scorer.v1"},
-}
+_VOTING = {**_SPLITTING, "model": "default", "scorer": {"@scorers": "suicide_sent.scorer.v1"}}
 
 
 def _voting_factory(name: str, **defaults: Any) -> Callable:
@@ -27,7 +22,7 @@ def _voting_factory(name: str, **defaults: Any) -> Callable:
     )
 
 
-@_voting_factory("suicide_sent", rules=["model"], encoder_base=None)
+@_voting_factory("suicide_sent", threshold=None, rules=["model"], encoder_base=None)
 def make_suicide_sent(
     nlp: Language,
     name: str,
@@ -40,7 +35,7 @@ def make_suicide_sent(
 ) -> Callable:
     from .emotions import SuicideSent
 
-    return SuicideSent(name, model, sentences, threshold, scorer, rules=rules, encoder_base=encoder_base)
+    return SuicideSent(name, model, sentences, scorer, threshold, rules, encoder_base)
 
 
 @Language.factory("suicide_sent_sentences", default_config=_SPLITTING, assigns=_ASSIGNS)
@@ -63,16 +58,15 @@ def make_rules(
     name: str,
     model: str,
     sentences: str,
-    threshold: float | None,
     rules: list[str],
     scorer: Callable,
 ) -> Callable:
     from .emotions import RuleStage
 
-    return RuleStage(name, model, sentences, threshold, scorer, rules=rules)
+    return RuleStage(name, model, sentences, scorer, rules=rules)
 
 
-@_voting_factory("suicide_sent_classifier", encoder_base=None)
+@_voting_factory("suicide_sent_classifier", threshold=None, encoder_base=None)
 def make_classifier(
     nlp: Language,
     name: str,
@@ -84,16 +78,16 @@ def make_classifier(
 ) -> Callable:
     from .emotions import ClassifierStage
 
-    return ClassifierStage(name, model, sentences, threshold, scorer, encoder_base=encoder_base)
+    return ClassifierStage(name, model, sentences, scorer, threshold, encoder_base=encoder_base)
 
 
 @_voting_factory("suicide_sent_lookup")
 def make_lookup(
-    nlp: Language, name: str, model: str, sentences: str, threshold: float | None, scorer: Callable
+    nlp: Language, name: str, model: str, sentences: str, scorer: Callable
 ) -> Callable:
     from .emotions import LookupStage
 
-    return LookupStage(name, model, sentences, threshold, scorer)
+    return LookupStage(name, model, sentences, scorer)
 
 
 @registry.scorers("suicide_sent.scorer.v1")

@@ -41,9 +41,9 @@ class RuleSet:
     def __len__(self) -> int:
         return len(self.rules)
 
-    @property
-    def labels(self) -> set[str]:
-        return {rule.label for rule in self.rules}
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted({rule.label for rule in self.rules}))
 
     @cached_property
     def fingerprints(self) -> list[str]:

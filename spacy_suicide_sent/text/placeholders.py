@@ -6,6 +6,7 @@ import numpy as np
 import tomli
 from spacy.tokens import Span, SpanGroup
 
+from ..span_groups import PLACEHOLDERS
 from ..arrays import Array
 from .lexicon import PATTERNS
 from .matcher import Matcher, Pattern
@@ -13,7 +14,6 @@ from .pattern_syntax import Parser
 from .word_types import CASES, CLASSES, SHAPES
 from .words import PLACEHOLDER_FORMS, PLACEHOLDER_TYPES, Words, keys_of
 
-PLACEHOLDERS = "placeholders"
 
 _KEYS = keys_of(PLACEHOLDER_FORMS)
 _SHAPE_TAGS = {

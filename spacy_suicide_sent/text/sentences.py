@@ -9,12 +9,12 @@ import numpy as np
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..span_groups import SENTENCES
 from ..arrays import Array, owners
 from ..errors import InputError
 from .boundaries import after_line_breaks, after_stops
 from .pieces import NEW_LINE, Pieces, split_tokens
 
-SENTENCES = "sentences"
 MODES = ("auto", "lines")
 
 

@@ -1,0 +1,151 @@
+"""The native corpus record, and its way to and from a Doc. The format is in docs/formats.md."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+from spacy_suicide_sent.components.extensions import describe
+from spacy_suicide_sent.emotions.labels import clean_label
+from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES
+from spacy_suicide_sent.text.pieces import split_tokens
+
+MOST_CHARACTERS = 1_000_000
+
+
+class _Sentence(BaseModel):
+    model_config = ConfigDict(strict=True)
+    start: int = Field(ge=0)
+    end: int
+    labels: list[str] | None = None
+    gold: list[str] | None = None
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(strict=True)
+    text: str
+    sentences: list[_Sentence] | None = None
+    covers: list[str] | None = None
+    weight: float = Field(1, gt=0, le=1000)
+
+
+@dataclass
+class Record:
+    """`fields` is the JSON object. `place` is its file and line, for messages."""
+
+    fields: dict[str, Any]
+    place: str
+
+    def __post_init__(self) -> None:
+        try:
+            _Record.model_validate(self.fields)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            field = ".".join(map(str, problem["loc"]))
+            cause = "must be a JSON object" if problem["type"] == "model_type" else problem["msg"].lower()
+            raise InputError(f"{self.place}: {field or 'the record'}: {cause}") from None
+        if len(self.text) > MOST_CHARACTERS:
+            raise InputError(f"{self.place}: the text is over the limit of {MOST_CHARACTERS:,} characters")
+        try:
+            self.text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"{self.place}: text: character {error.start} is half of a surrogate pair") from None
+        reached = 0
+        for number, sentence in enumerate(self.sentences):
+            if not reached <= sentence["start"] <= sentence["end"] <= len(self.text):
+                raise InputError(f"{self.place}: sentences.{number}: offsets must be in order and inside the text")
+            if not all(label.strip() for label in sentence.get("labels") or ()):
+                raise InputError(f"{self.place}: sentences.{number}: a label is empty")
+            reached = sentence["end"]
+
+    @property
+    def text(self) -> str:
+        return self.fields["text"]
+
+    @property
+    def sentences(self) -> list[dict[str, Any]]:
+        return self.fields.get("sentences") or []
+
+    @property
+    def is_prediction(self) -> bool:
+        return "model" in self.fields
+
+    @property
+    def covers(self) -> list[str] | None:
+        covers = self.fields.get("covers")
+        return covers and [clean_label(label) for label in covers]
+
+    def _labels(self, key: str) -> list[list[str] | None]:
+        found = [sentence.get(key) for sentence in self.sentences]
+        return [labels and sorted(set(map(clean_label, labels))) for labels in found]
+
+    @property
+    def labels(self) -> list[list[str] | None]:
+        """Each sentence's labels, or None where it is unlabelled."""
+        return self._labels("labels")
+
+    @property
+    def gold(self) -> list[list[str] | None]:
+        """The same, but never a model's predictions."""
+        return self._labels("gold" if self.is_prediction else "labels")
+
+
+def to_doc(record: Record, nlp: Language) -> Doc:
+    """The record's tokens, and its sentences if it has any."""
+    doc = nlp.make_doc(record.text)
+    if record.sentences:
+        offsets = [sentence[edge] for sentence in record.sentences for edge in ("start", "end")]
+        split_tokens(doc, offsets)
+        tokens = doc.to_array("IDX").astype(int).searchsorted(offsets).reshape(-1, 2).tolist()
+        doc.spans[SENTENCES] = SpanGroup(doc, name=SENTENCES, spans=[Span(doc, *edges) for edges in tokens])
+    return doc
+
+
+def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
+    """The same with the gold labels, if it has any, in `doc.spans["emotions"]`."""
+    doc, gold = to_doc(record, nlp), record.gold
+    if all(labels is None for labels in gold):
+        return doc
+    attrs = {
+        "covers": record.covers,
+        "weight": record.fields.get("weight", 1),
+        "unlabelled": [number for number, labels in enumerate(gold) if labels is None],
+    }
+    if group_by:
+        if record.fields.get(group_by) is None:
+            raise InputError(f'{record.place}: no "{group_by}" to group by')
+        attrs["group"] = str(record.fields[group_by])
+    spans = [
+        Span(doc, sentence.start, sentence.end, label)
+        for sentence, labels in zip(doc.spans[SENTENCES], gold, strict=True)
+        for label in labels or ()
+    ]
+    doc.spans[EMOTIONS] = SpanGroup(doc, name=EMOTIONS, spans=spans, attrs=attrs)
+    return doc
+
+
+def predicted_labels(doc: Doc) -> list[list[str]]:
+    """The labels of each of an annotated Doc's sentences."""
+    return [sorted({reason[0] for reason in reasons}) for reasons in doc.spans[EMOTIONS].attrs["evidence"]]
+
+
+def with_predictions(record: Record, doc: Doc, model: str) -> dict[str, Any]:
+    """The record's fields with the results in `doc`. Labels and entities that it had become gold."""
+    attrs = doc.spans[EMOTIONS].attrs
+    fields = dict(record.fields)
+    if not record.is_prediction and "entities" in fields:
+        fields["gold_entities"] = fields.pop("entities")
+    given = record.sentences or [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
+    sentences = []
+    for number, (sentence, scores) in enumerate(zip(given, attrs["scores"], strict=True)):
+        result = dict(sentence)
+        if not record.is_prediction and sentence.get("labels") is not None:
+            result["gold"] = sentence["labels"]
+        evidence = describe(attrs, number, record.text)
+        result.update(labels=list(evidence), scores=dict(zip(attrs["labels"], scores, strict=True)), evidence=evidence)
+        sentences.append(result)
+    entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]]
+    return {**fields, "sentences": sentences, "entities": entities, "model": model}

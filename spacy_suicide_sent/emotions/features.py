@@ -1,0 +1,145 @@
+"""Binary word n-grams and character n-grams, as 64-bit hashes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from thinc.api import NumpyOps
+
+from ..arrays import Array, KeyIndex, bounds_of, owners, ranges
+from ..text.words import BOUNDARY_KEY, Words, keys_of
+
+# Each position has a slot for the 1-, 2- and 3-gram that end there, and one for its word when negated.
+SLOTS = 4
+WIDTHS = np.array([1, 2, 3, 1])
+NEGATED_SLOT = 3
+STRONGEST = 3
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_NEGATION_REACH = 4
+_NEGATORS = keys_of(["not", "never", "no", "nor", "without", "hardly"])
+_CLAUSE_ENDS = np.append(keys_of([*".,;:!?-", "but", "and"]), BOUNDARY_KEY)
+_SCOPE_KEYS = np.concatenate([_NEGATORS, _CLAUSE_ENDS])
+_SCOPE_INDEX = KeyIndex(np.sort(_SCOPE_KEYS))
+_NEGATES = np.append(np.isin(np.sort(_SCOPE_KEYS), _NEGATORS), False)
+_OPS = NumpyOps()
+
+
+def chain(earlier: Array, later: Array) -> Array:
+    """The hash of one thing followed by another. Saved models depend on it."""
+    return ((earlier ^ (earlier >> np.uint64(29))) * _MIX + later) * _MIX
+
+
+def ngram_keys(words: Words) -> Array:
+    """The hashes in each position's slots, with 0 for none. An n-gram may begin with the sentence's start."""
+    key = words.key[:-1]
+    keys = np.zeros((len(key), SLOTS), np.uint64)
+    keys[:, 0] = key
+    keys[1:, 1] = chain(key[:-1], key[1:])
+    keys[2:, 2] = chain(keys[1:-1, 1], key[2:])
+    starts = words.bounds[:-1]
+    keys[starts[~words.blank] + 1, 2] = 0
+
+    scope = _SCOPE_INDEX.find(key)
+    position = np.arange(len(key))
+    last_marker = np.maximum.accumulate(np.where(scope != _SCOPE_INDEX.missing, position, 0))
+    distance = position - last_marker
+    negated = _NEGATES.take(scope.take(last_marker)) & (distance > 0) & (distance <= _NEGATION_REACH)
+    keys[negated, NEGATED_SLOT] = chain(key[negated], _MIX)
+    keys[starts] = 0
+    return keys
+
+
+def character_keys(forms: list[str]) -> tuple[Array, Array]:
+    """The hashes of the character 3- to 5-grams of some words, and the word that each is from."""
+    padded = [f"<{form}>" for form in forms]
+    codes = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), "<u4").astype(np.uint64)
+    word = owners(bounds_of([len(form) for form in padded]))
+    keys, owner = [], []
+    gram = chain(codes[:-1], codes[1:])
+    for more in (2, 3, 4):
+        gram = chain(gram[:-1], codes[more:])
+        inside = word[: len(gram)] == word[more:]
+        keys.append(gram[inside])
+        owner.append(word[more:][inside])
+    return np.concatenate(keys), np.concatenate(owner)
+
+
+def sum_runs(rows: Array, bounds: Array) -> Array:
+    """The sum of each run of rows. Several times faster than `np.add.reduceat`, and runs may be empty."""
+    if not rows.size:
+        return np.zeros((len(bounds) - 1, rows.shape[1]), np.float32)
+    return _OPS.reduce_sum(rows, (bounds[1:] - bounds[:-1]).astype(np.int32))  # type: ignore[arg-type,return-value]
+
+
+@dataclass
+class Features:
+    """The known n-grams of a batch, once a sentence: each one's `row` in a table, and its `slot`.
+
+    A slot is a position in `Words` times SLOTS, plus the kind of n-gram. `bounds` divides them by sentence.
+    """
+
+    row: Array
+    slot: Array
+    bounds: Array
+    unknown_words: Array
+
+    @classmethod
+    def find(cls, words: Words, index: KeyIndex) -> "Features":
+        keys = ngram_keys(words).ravel()
+        slot = keys.nonzero()[0]
+        row = index.find(keys.take(slot))
+        known = row != index.missing
+        unknown = slot[~known]
+        slot, row = slot[known], row[known]
+        sentence = words.sentence.take(slot // SLOTS)
+        ordered = np.sort((row.astype(np.int64) << 32) | np.arange(len(row)))
+        order = ordered & 0xFFFFFFFF
+        in_sentence = (ordered - order) | sentence.take(order)
+        first = np.ones(len(row), bool)
+        first[order[1:][in_sentence[1:] == in_sentence[:-1]]] = False
+        slot = slot[first]
+        return cls(row[first], slot, slot.searchsorted(words.bounds * SLOTS), unknown[unknown % SLOTS == 0])
+
+    def among(self, renumbered: Array) -> "Features":
+        """The features of a smaller table, given each row's number there or -1."""
+        row = renumbered.take(self.row)
+        kept = (row >= 0).nonzero()[0]
+        return Features(row.take(kept), self.slot.take(kept), kept.searchsorted(self.bounds), kept[:0])
+
+
+def renumbering(rows: Array, size: int) -> Array:
+    numbers = np.full(size, -1, np.int32)
+    numbers[rows] = np.arange(len(rows))
+    return numbers
+
+
+def slot_offsets(words: Words, slots: Array) -> Array:
+    """The character offsets of the n-grams in these slots."""
+    end = slots // SLOTS + 1
+    return words.offsets(end - WIDTHS.take(slots % SLOTS), end)
+
+
+@dataclass
+class Contributions:
+    """What each n-gram of a batch adds to each column of scores. `bounds` divides them by sentence."""
+
+    values: Array
+    slot: Array
+    bounds: Array
+
+    def strongest(self, words: Words, sentences: Array, columns: Array) -> list[list[list[int]]]:
+        """For each sentence and column, the offsets of the n-grams that add most. Unused ones are empty."""
+        starts = self.bounds.take(sentences)
+        items, bounds = ranges(starts, self.bounds.take(sentences + 1))
+        if not len(items):
+            return [[] for _ in sentences]
+        cell = owners(bounds)
+        values = self.values[items, columns.take(cell)]
+        # One integer sort orders by cell, then by falling value, then by place in the sentence.
+        weakness = (0xFFFF - np.clip(values * 512, 0, 0xFFFF)).astype(np.int64)
+        ordered = np.sort((cell << 40) | (weakness << 24) | (items - starts.take(cell)))
+        top = bounds[:-1, None] + np.arange(STRONGEST)
+        best = ordered.take(top, mode="clip")
+        used = (top < bounds[1:, None]) & ((best >> 24) & 0xFFFF < 0xFFFF)
+        slots = self.slot.take(starts[:, None] + (best & 0xFFFFFF), mode="clip")
+        return (slot_offsets(words, slots) * used[..., None]).tolist()

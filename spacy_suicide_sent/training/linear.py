@@ -1,0 +1,146 @@
+"""Fits the linear voter.
+
+All labels are fitted at once with SciPy's L-BFGS, because scikit-learn's logistic regression takes neither
+unknown labels nor a starting model, and would need each sentence's characters and vectors spelled out.
+"""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix, diags, hstack
+from scipy.special import expit
+
+from ..arrays import Array, KeyIndex
+from ..emotions.features import character_keys
+from ..emotions.linear import Linear, length_scale, rule_features
+from ..text.lexicon import word_list
+from .data import TrainingSet
+from .vocabulary import Vocabulary, common_keys
+
+VECTORS = Path(__file__).parent.parent / "models" / "vectors.npz"
+MOST_CHARACTER_NGRAMS = 16_000
+ITERATIONS = 70
+
+# The standard deviation of the Gaussian prior on each kind of weight.
+PRIOR = {"ngram": 2.5, "character": 0.6, "vector": 4.0, "rule": 0.7, "any_rule": 2.0, "bias": 10.0}
+
+
+def _binary(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_matrix:
+    return csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape).sign()
+
+
+def _spellings(forms: list[str], keys: Array) -> csr_matrix:
+    """Words by character n-grams, counting repeats."""
+    found, word = character_keys(forms)
+    column = KeyIndex(keys).find(found)
+    known = column < len(keys)
+    return csr_matrix((np.ones(known.sum(), np.float32), (word[known], column[known])), (len(forms), len(keys)))
+
+
+class LinearProblem:
+    """The features of a training set. `offset` holds the logits of a base model, which a fit corrects."""
+
+    def __init__(
+        self,
+        data: TrainingSet,
+        vocabulary: Vocabulary,
+        hits: Array,
+        rule_labels: Array,
+        min_documents: int,
+        offset: Array | None = None,
+    ) -> None:
+        self._data, self._vocabulary, self._rule_labels = data, vocabulary, rule_labels
+        self._offset = offset
+        words, size = data.words, len(data.words)
+        scale = diags(length_scale(words))
+
+        is_word = words.first[:-1] >= 0
+        positions = is_word.nonzero()[0]
+        self._word_keys, first, word = np.unique(words.key[positions], return_index=True, return_inverse=True)
+        self._forms = words.forms(positions[first])
+        has_word = _binary(words.sentence[positions], word, (size, len(first)))
+        self._has_word = (scale @ has_word).tocsr()
+
+        public = ~vocabulary.private[positions]
+        documents = data.document[words.sentence[positions[public]]]
+        in_document = _binary(documents, word[public], (data.document.max() + 1, len(first)))
+        candidates = np.unique(character_keys(self._forms)[0])
+        counts = (in_document @ _spellings(self._forms, candidates)).getnnz(axis=0)
+        frequent = (-counts).argsort(kind="stable")[:MOST_CHARACTER_NGRAMS]
+        self._character_keys = np.sort(candidates[frequent[counts[frequent] >= max(min_documents, 2)]])
+        self._spelled = _spellings(self._forms, self._character_keys)
+
+        self._all_vectors = np.load(VECTORS)["vectors"].astype(np.float32) / 127
+        rank = np.array([word_list("common").get(form, -1) for form in self._forms], np.int64)
+        self._vectors = self._all_vectors[rank] * (rank >= 0)[:, None]
+
+        labels = len(data.labels)
+        rules = _binary(*rule_features(hits, rule_labels), (size, len(rule_labels) + labels))
+        self._sparse = hstack([scale @ vocabulary.present, rules, np.ones((size, 1), np.float32)], "csr")
+        sizes = len(vocabulary.keys), len(rule_labels), labels, 1, len(self._character_keys), self._vectors.shape[1]
+        kinds = "ngram", "rule", "any_rule", "bias", "character", "vector"
+        self._prior = np.repeat([PRIOR[kind] for kind in kinds], sizes).astype(np.float32)[:, None]
+        self._splits = [self._sparse.shape[1], self._sparse.shape[1] + len(self._character_keys)]
+
+    def _logits(self, weights: Array, sparse: csr_matrix, has_word: csr_matrix) -> Array:
+        plain, characters, vectors = np.split(weights, self._splits)
+        return sparse @ plain + has_word @ (self._spelled @ characters + self._vectors @ vectors)
+
+    def logits(self, weights: Array, rows: Array) -> Array:
+        logits = self._logits(weights, self._sparse[rows], self._has_word[rows])
+        return logits if self._offset is None else logits + self._offset[rows]
+
+    def fit(self, rows: Array) -> Array:
+        """The weights: rows for the sparse features, then the character n-grams, then the vector dimensions."""
+        sparse, has_word = self._sparse[rows], self._has_word[rows]
+        targets = self._data.targets[rows]
+        importance = ~np.isnan(targets) * self._data.weights[rows, None]
+        targets = np.nan_to_num(targets)
+        rate = ((importance * targets).sum(0) + 1) / (importance.sum(0) + 2)
+        start = np.log(rate / (1 - rate)) if self._offset is None else np.zeros_like(rate)
+        offset = start if self._offset is None else self._offset[rows]
+
+        # Scaling each weight by its curvature lets L-BFGS converge in a few dozen steps.
+        weight = self._data.weights[rows]
+        per_word = has_word.power(2).T @ weight
+        squares = [sparse.power(2).T @ weight, self._spelled.power(2).T @ per_word, self._vectors.T**2 @ per_word]
+        precision = self._prior**-2
+        step = (precision + np.concatenate(squares)[:, None] * rate * (1 - rate)).astype(np.float32) ** -0.5
+
+        def loss_and_gradient(scaled: Array) -> tuple[float, Array]:
+            weights = scaled.reshape(step.shape).astype(np.float32) * step
+            logits = self._logits(weights, sparse, has_word) + offset
+            error = importance * (expit(logits) - targets)
+            per_word = has_word.T @ error
+            gradient = np.concatenate([sparse.T @ error, self._spelled.T @ per_word, self._vectors.T @ per_word])
+            penalty = weights * precision
+            softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
+            loss = (importance * (softplus - targets * logits)).sum(dtype=np.float64)
+            loss += (weights * penalty).sum(dtype=np.float64) / 2
+            return loss, ((gradient + penalty) * step).ravel().astype(np.float64)
+
+        options = {"maxiter": ITERATIONS, "maxcor": 5, "ftol": 1e-5}
+        found = minimize(loss_and_gradient, np.zeros(step.size), jac=True, method="L-BFGS-B", options=options)
+        weights = found.x.reshape(step.shape).astype(np.float32) * step
+        weights[self._splits[0] - 1] += start
+        return weights
+
+    def voter(self, weights: Array) -> tuple[Array, Linear]:
+        """The n-gram hashes and the voter, with characters and vectors folded into each word's row."""
+        plain, characters, vectors = np.split(weights, self._splits)
+        ngrams = self._vocabulary.keys
+        keys = np.union1d(ngrams, common_keys())
+        table = np.zeros((len(keys), weights.shape[1]), np.float32)
+        table[keys.searchsorted(ngrams)] = plain[: len(ngrams)]
+        spelled = _spellings(list(word_list("common")), self._character_keys)
+        table[keys.searchsorted(common_keys())] += spelled @ characters + self._all_vectors @ vectors
+        own_keys, own_forms = self.own_words()
+        table[keys.searchsorted(own_keys)] += _spellings(own_forms, self._character_keys) @ characters
+        rules = plain[len(ngrams) : -1]
+        return keys, Linear(table, self._character_keys, characters, self._rule_labels, rules, plain[-1])
+
+    def own_words(self) -> tuple[Array, list[str]]:
+        """The hashes and forms of the kept words that are not in the dictionary."""
+        own = np.isin(self._word_keys, self._vocabulary.keys) & ~np.isin(self._word_keys, common_keys())
+        return self._word_keys[own], [self._forms[i] for i in own.nonzero()[0]]

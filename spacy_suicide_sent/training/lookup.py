@@ -1,0 +1,29 @@
+"""Counts the labels of the lines that a corpus repeats."""
+
+import numpy as np
+
+from ..emotions.lookup import Lookup, line_keys
+from .data import TrainingSet
+from .vocabulary import document_counts
+
+
+def fit_lookup(data: TrainingSet, min_documents: int, base: Lookup | None = None) -> Lookup:
+    """Only labels that are known for a line count. Where the corpus has a say, it overrides `base`."""
+    gold = data.gold
+    labelled = ~np.isnan(gold).all(axis=1)
+    lines, gold = line_keys(data.words)[labelled], gold[labelled]
+    distinct, documents = document_counts(lines, data.document[labelled])
+    kept = distinct[documents >= min_documents]
+    keys = np.union1d(kept, base.keys) if base else kept
+
+    counts, totals = np.zeros((2, len(keys), len(data.labels)), np.int32)
+    counted = np.isin(lines, kept)
+    rows = keys.searchsorted(lines[counted])
+    np.add.at(counts, rows, gold[counted] == 1)
+    np.add.at(totals, rows, ~np.isnan(gold[counted]))
+    if base:
+        cells = np.ix_(keys.searchsorted(base.keys), [data.labels.index(label) for label in base.labels])
+        silent = totals[cells] == 0
+        counts[cells] += base.counts * silent
+        totals[cells] += base.totals * silent
+    return Lookup(data.labels, keys, counts, totals)

@@ -1,0 +1,50 @@
+"""The three systems of Sohn et al. (2012), which route each label to fixed voters."""
+
+import numpy as np
+from tqdm import tqdm
+
+from ..emotions.classifiers import Classifiers, Union
+from ..emotions.rule_files import Rule
+from ..emotions.rules import RuleSet
+from .data import TrainingSet
+from .naive_bayes import fit_naive_bayes
+from .ripper import RULE_SETS, fit_ripper
+from .settings import Settings
+from .vocabulary import Vocabulary, on_shared_ngrams
+
+_PRACTICAL = {"instructions", "information"}
+_NAIVE_BAYES = _PRACTICAL | {"blame", "guilt", "hopelessness", "thankfulness"}
+_RIPPER = {"love", "thankfulness"}
+
+
+def paper_rules(rules: RuleSet, system: str | None) -> RuleSet:
+    def is_used(rule: Rule) -> bool:
+        if system == "paper-1":
+            return rule.obvious and rule.label not in _NAIVE_BAYES | _RIPPER
+        return rule.label not in _PRACTICAL
+
+    return rules.only(is_used)
+
+
+def fit_paper(data: TrainingSet, rules: RuleSet, settings: Settings) -> Classifiers:
+    """A label of the user's own, which has no rules, goes to Naive Bayes."""
+    own = set(data.labels).difference(rules.labels)
+    by_bayes = (_PRACTICAL if settings.system == "paper-2" else _NAIVE_BAYES) | own
+    by_ripper = set() if settings.system == "paper-2" else _RIPPER
+    bayes_columns = np.isin(data.labels, list(by_bayes)).nonzero()[0].tolist()
+    ripper_columns = np.isin(data.labels, list(by_ripper)).nonzero()[0].tolist()
+
+    vocabulary, gold = Vocabulary.of(data, settings.min_documents), data.gold
+    naive_bayes = fit_naive_bayes(vocabulary, gold, bayes_columns) if bayes_columns else None
+    with tqdm(desc="Training", total=RULE_SETS * len(ripper_columns), disable=not settings.progress) as bar:
+        ripper = fit_ripper(vocabulary, gold, ripper_columns, settings.seed, bar.update) if ripper_columns else None
+
+    routes = {"naive_bayes": by_bayes, "ripper": by_ripper}
+    unions = {
+        label: Union(voters={voter: [1.0, 0.0] for voter, labels in routes.items() if label in labels})
+        for label in data.labels
+    }
+    # So that a separate rules component, which has them all, is overruled in the same way.
+    unused = set(rules.fingerprints).difference(paper_rules(rules, settings.system).fingerprints)
+    classifiers = Classifiers(unions, dict.fromkeys(sorted(unused), 0.0), naive_bayes=naive_bayes, ripper=ripper)
+    return on_shared_ngrams(classifiers, vocabulary)
