@@ -1,8 +1,10 @@
 """The native corpus record, and its way to and from a Doc. The format is in docs/formats.md."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+import spacy
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -12,6 +14,7 @@ from spacy_suicide_sent.emotions.labels import clean_label
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES
 from spacy_suicide_sent.text.pieces import split_tokens
+from spacy_suicide_sent.text.sentences import find_sentences
 
 MOST_CHARACTERS = 1_000_000
 
@@ -29,15 +32,19 @@ class _Record(BaseModel):
     text: str
     sentences: list[_Sentence] | None = None
     covers: list[str] | None = None
-    weight: float = Field(1, gt=0, le=1000)
+    training_weight: float = Field(1, gt=0, le=1000)
 
 
 @dataclass
 class Record:
-    """`fields` is the JSON object. `place` is its file and line, for messages."""
+    """`fields` is the JSON object. `place` is its file and line, for messages.
+
+    Records that are parts of one document, as the scattered rows of a sorted table are, share `part_of`.
+    """
 
     fields: dict[str, Any]
     place: str
+    part_of: str | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -78,6 +85,18 @@ class Record:
         covers = self.fields.get("covers")
         return covers and [clean_label(label) for label in covers]
 
+    def value(self, column: str) -> Any:
+        """A field, by a name in any case."""
+        for name, value in self.fields.items():
+            if name.lower() == column.lower():
+                return value
+        raise InputError(f'{self.place}: no field or column named "{column}"')
+
+    def group(self, column: str | None) -> str:
+        """What must stay together in folds and resamples: the document, or all with its value in `column`."""
+        value = self.value(column) if column else None
+        return (self.part_of or self.place) if value in (None, "") else f"{column} {value}"
+
     def _labels(self, key: str) -> list[list[str] | None]:
         found = [sentence.get(key) for sentence in self.sentences]
         return [labels and sorted(set(map(clean_label, labels))) for labels in found]
@@ -111,13 +130,10 @@ def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None) -> D
         return doc
     attrs = {
         "covers": record.covers,
-        "weight": record.fields.get("weight", 1),
+        "training_weight": record.fields.get("training_weight", 1),
         "unlabelled": [number for number, labels in enumerate(gold) if labels is None],
+        "group": record.group(group_by),
     }
-    if group_by:
-        if record.fields.get(group_by) is None:
-            raise InputError(f'{record.place}: no "{group_by}" to group by')
-        attrs["group"] = str(record.fields[group_by])
     spans = [
         Span(doc, sentence.start, sentence.end, label)
         for sentence, labels in zip(doc.spans[SENTENCES], gold, strict=True)
@@ -149,3 +165,17 @@ def with_predictions(record: Record, doc: Doc, model: str) -> dict[str, Any]:
         sentences.append(result)
     entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]]
     return {**fields, "sentences": sentences, "entities": entities, "model": model}
+
+
+@cache
+def blank_pipeline() -> Language:
+    return spacy.blank("en")
+
+
+def sentences_of(record: Record, mode: str = "auto") -> list[dict[str, Any]]:
+    """Copies of the record's sentences, or else those that the splitter finds."""
+    if record.sentences:
+        return [dict(sentence) for sentence in record.sentences]
+    doc = blank_pipeline().make_doc(record.text)
+    find_sentences([doc], mode)
+    return [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]

@@ -3,7 +3,6 @@
 A default DocBin drops extension values but keeps span groups and their attrs, so the data lives there.
 """
 
-from operator import itemgetter
 from typing import Any
 
 from spacy.tokens import Span
@@ -55,9 +54,10 @@ def describe(attrs: dict[str, Any], sentence: int, text: str, offset: int = 0) -
         else:
             if detail:
                 reason["rule"] = detail
-            reason["words"] = [text[start - offset : end - offset] for start, end in offsets if end > start]
+            words = [text[start - offset : end - offset] for start, end in offsets if end > start]
+            reason["words"] = list(dict.fromkeys(words))
         evidence.setdefault(label, []).append(reason)
-    return dict(sorted(evidence.items(), key=itemgetter(0)))
+    return evidence if len(evidence) < 2 else dict(sorted(evidence.items()))
 
 
 def register_extensions() -> None:

@@ -21,10 +21,14 @@ Explain = Callable[[Array, Array], list[tuple[str, list[list[int]]]]]
 
 @dataclass
 class Union:
-    """One label's threshold, and for each voter the slope and intercept that make its logit a probability."""
+    """One label's threshold, and for each voter the slope and intercept that make its logit a probability.
+
+    `held_out` has the precision, recall and number of examples that training found on held-out documents.
+    """
 
     threshold: float = DEFAULT_THRESHOLD
     voters: dict[str, list[float]] = field(default_factory=dict)
+    held_out: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass

@@ -25,6 +25,7 @@ from .rules import RuleSet
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "models"
+SHIPPED_NAMES = ("default", "encoder", "rules")
 MODELS_OWN_RULES = "model"
 
 _JSON, _ARRAYS = "model.json", "arrays.npz"
@@ -136,7 +137,7 @@ def _shipped(name: str) -> Model:
 
 def load_model(name: str) -> Model:
     """A shipped model by name, or the model in a folder."""
-    if name in ("default", "encoder", "rules"):
+    if name in SHIPPED_NAMES:
         return _shipped(name)
     folders = model_folders(Path(name))
     if len(folders) > 1:
@@ -156,3 +157,11 @@ def with_rules(model: Model, sources: Sequence[str]) -> Model:
         for file in (model.rules.files if source == MODELS_OWN_RULES else read_rule_files(Path(source)))
     ]
     return replace(model, rules=RuleSet(files))
+
+
+def model_stamp(name: str, rule_sources: Sequence[str]) -> str:
+    """A hash of the files that a model and its rules are read from, for caches and for resuming a run."""
+    paths = [folder / _JSON for folder in model_folders(SHIPPED / name if name in SHIPPED_NAMES else Path(name))]
+    for source in (Path(source) for source in rule_sources if source != MODELS_OWN_RULES):
+        paths += sorted(source.glob("*.toml")) if source.is_dir() else [source, source.with_name("classes.toml")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()

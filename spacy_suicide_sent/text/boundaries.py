@@ -13,6 +13,7 @@ from .word_types import Kind
 # Text is searched as two characters a piece: its gap, then its Kind.
 _GAPS = np.frombuffer(b"+_/#", np.uint8)
 _STOPS = re.compile(r'[.!](?:[+_][.!])*(?:[+_]\)|\+")*')
+_POSTSCRIPT = re.compile(r"(?:[.!]_|[/#])J\+\.[+_]J\+$")  # "P.S" at the start of a sentence.
 _PLAIN_OPENERS = Kind.OPENER + Kind.PRONOUN_I
 _CAPITALS = _PLAIN_OPENERS + Kind.CAPITAL_COMMON + Kind.CAPITAL_OTHER + Kind.INITIAL + Kind.TITLE
 _LOWER = Kind.LOWER + Kind.DANGLING
@@ -23,15 +24,19 @@ _USUAL_WRAPS = range(56, 101)
 
 @lru_cache(maxsize=20_000)
 def _stop_ends_sentence(before: str, stops: str, after: str) -> bool:
-    """`before` holds the two pieces before the stops and the gap after them; `after`, the next two pieces."""
-    earlier, last_gap, last = before[1:4]
+    """`before` holds the four pieces before the stops, and their gap; `after` holds the next two pieces."""
+    earlier, last_gap, last = before[-4:-1]
     gap, following, _, second = after
-    if following == Kind.PAUSE or last_gap == "#" == before[4]:
+    if last == Kind.PRONOUN_I and (earlier, last_gap) == (Kind.PERIOD, "+"):
+        last = Kind.INITIAL
+    if following == Kind.PAUSE or _POSTSCRIPT.search(before):
         return False
     if following in Kind.QUOTE + Kind.SYMBOL + Kind.BULLET:
         following = second
     elif following == Kind.INITIAL and second != Kind.PERIOD:
         following = Kind.OPENER
+    elif following == Kind.PRONOUN_I and second == Kind.PERIOD:
+        following = Kind.INITIAL
     if stops[-1] in Kind.QUOTE + Kind.CLOSER and following in _LOWER:
         return False
     if Kind.MARK in stops:
@@ -53,12 +58,12 @@ def after_stops(pieces: Pieces) -> Array:
     """Whether each piece follows punctuation that ends a sentence."""
     codes = np.empty((len(pieces), 2), np.uint8)
     codes[:, 0], codes[:, 1] = _GAPS.take(pieces.gap), pieces.kind
-    text = f"#a#a{codes.tobytes().decode()}#a#a"
+    text = f"#a#a#a#a{codes.tobytes().decode()}#a#a"
     starts = np.zeros(len(pieces) + 1, bool)
     ends = [
-        end // 2 - 2
+        end // 2 - 4
         for start, end in map(re.Match.span, _STOPS.finditer(text))
-        if _stop_ends_sentence(text[start - 5 : start], text[start:end], text[end : end + 4])
+        if _stop_ends_sentence(text[start - 9 : start], text[start:end], text[end : end + 4])
     ]
     starts[ends] = True
     return starts[:-1]
@@ -81,7 +86,7 @@ def _wraps(pieces: Pieces, doc: slice, stopped: Array) -> list[int]:
     lines = list(pairwise([*(i for i, gap in enumerate(gaps) if gap >= NEW_LINE), len(gaps)]))
     lengths = [ends[end - 1] - starts[first] for first, end in lines]
     widths = _paragraph_widths(lengths, [gaps[first] == NEW_PARAGRAPH for first, _ in lines])
-    has_stops = Kind.PERIOD in kinds or Kind.MARK in kinds
+    has_stops = Kind.PERIOD in kinds or (kinds[-1] == Kind.MARK and kinds[0] in _CAPITALS)
 
     breaks = []
     for length, width, (first, end) in zip(lengths, widths, lines[1:], strict=False):
@@ -96,14 +101,14 @@ def _wraps(pieces: Pieces, doc: slice, stopped: Array) -> list[int]:
         full and (last == Kind.DANGLING or (following in _LOWER and has_stops))
         for _, last, following, full, _ in breaks
     )
+    all_full = all(full for _, _, _, full, _ in breaks)
     wraps = []
     for first, last, following, full, width in breaks:
         if last == Kind.DANGLING or (last == Kind.PERIOD and kinds[first - 2] == Kind.TITLE):
             wrapped = True
         elif following in _LOWER:
-            wrapped = (full and (signs_of_wrapping > 0 or width in _USUAL_WRAPS)) or (
-                has_stops and last != Kind.PAUSE and kinds[0] in _CAPITALS
-            )
+            by_hand = has_stops and last != Kind.PAUSE and kinds[0] in _CAPITALS
+            wrapped = by_hand or (full and (signs_of_wrapping > 0 or (all_full and width in _USUAL_WRAPS)))
         elif following in Kind.OPENER + Kind.CAPITAL_COMMON and last != Kind.PAUSE:
             wrapped = full and signs_of_wrapping > 0 and following != Kind.OPENER
         else:

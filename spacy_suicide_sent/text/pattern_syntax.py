@@ -79,6 +79,14 @@ def _series(parts: list[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Series(tuple(parts))
 
 
+def _can_be_empty(node: Node) -> bool:
+    if isinstance(node, Series | Choice):
+        return (all if isinstance(node, Series) else any)(map(_can_be_empty, node.parts))
+    if isinstance(node, Repeat):
+        return node.least == 0 or _can_be_empty(node.part)
+    return isinstance(node, Group) and node.opening == "[" and _can_be_empty(node.part)
+
+
 class Parser:
     """Parses patterns that may name `classes`, each a list of alternative patterns, and `tags`."""
 
@@ -89,6 +97,12 @@ class Parser:
         self._open_classes: set[str] = set()
 
     def parse(self, pattern: str) -> Node:
+        node = self._parse(pattern)
+        if _can_be_empty(node):
+            raise InputError("a pattern has only optional parts, so it would match everywhere")
+        return node
+
+    def _parse(self, pattern: str) -> Node:
         tokens = _TOKEN.findall(pattern)[::-1]
         node = self._alternatives(tokens)
         if tokens:
@@ -165,6 +179,6 @@ class Parser:
         if name in self._open_classes:
             raise InputError(f'class "{name}" contains itself')
         self._open_classes.add(name)
-        node = self.parse(" | ".join(self._classes[name]))
+        node = self._parse(" | ".join(self._classes[name]))
         self._open_classes.remove(name)
         return node

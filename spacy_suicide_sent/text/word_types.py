@@ -48,7 +48,7 @@ _ABBREVIATIONS = set(
 )
 # Words that hardly ever end a sentence.
 _DANGLING = set("a an the my your our their and or but of because than if into i".split())
-_OPENERS = (STOP_WORDS | {"thank", "thanks", "sorry", "tell", "forgive", "let", "god"}) - {"may", "will"}
+_OPENERS = (STOP_WORDS | {"thank", "thanks", "sorry", "tell", "forgive", "let"}) - {"may", "will"}
 
 CASES = ("Lower", "Title", "Upper", "Initial", "Number", "Symbol")
 CLASSES = ("Common", "NameOrWord", "FirstName", "Place", "NotName", "Unknown")

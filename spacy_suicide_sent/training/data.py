@@ -44,7 +44,7 @@ class TrainingSet:
 
         attrs = [doc.spans[EMOTIONS].attrs for doc in docs]
         document = owners(words.sentences.doc_bounds)
-        weights = np.array([settings.get("weight", 1) for settings in attrs], np.float32)
+        weights = np.array([settings.get("training_weight", 1) for settings in attrs], np.float32)
         taught = np.array(["scores" in settings for settings in attrs])
         names = [f"group {settings['group']}" if "group" in settings else str(i) for i, settings in enumerate(attrs)]
         group = np.unique(names, return_inverse=True)[1]

@@ -22,7 +22,7 @@ from .data import TrainingSet
 from .settings import Settings
 
 DEFAULT_BASE = "sentence-transformers/all-mpnet-base-v2"
-DEFAULT_LAYERS = 8
+DEFAULT_LAYERS = 9
 RANK = 16
 _SCALE = 2
 _PIECES_PER_BATCH = 640

@@ -63,8 +63,8 @@ class LinearProblem:
         self._has_word = (scale @ has_word).tocsr()
 
         public = ~vocabulary.private[positions]
-        documents = data.document[words.sentence[positions[public]]]
-        in_document = _binary(documents, word[public], (data.document.max() + 1, len(first)))
+        documents = data.group[words.sentence[positions[public]]]
+        in_document = _binary(documents, word[public], (data.group.max() + 1, len(first)))
         candidates = np.unique(character_keys(self._forms)[0])
         counts = (in_document @ _spellings(self._forms, candidates)).getnnz(axis=0)
         frequent = (-counts).argsort(kind="stable")[:MOST_CHARACTER_NGRAMS]

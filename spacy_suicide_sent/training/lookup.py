@@ -12,7 +12,7 @@ def fit_lookup(data: TrainingSet, min_documents: int, base: Lookup | None = None
     gold = data.gold
     labelled = ~np.isnan(gold).all(axis=1)
     lines, gold = line_keys(data.words)[labelled], gold[labelled]
-    distinct, documents = document_counts(lines, data.document[labelled])
+    distinct, documents = document_counts(lines, data.group[labelled])
     kept = distinct[documents >= min_documents]
     keys = np.union1d(kept, base.keys) if base else kept
 

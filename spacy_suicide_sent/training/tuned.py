@@ -25,7 +25,7 @@ from .vocabulary import Vocabulary, on_shared_ngrams
 FEWEST_EXAMPLES = 12
 FEWEST_TO_RETUNE_A_BASE = 40
 _RULE_PRIOR_HITS = 3
-_ENCODER_HELD_OUT = 4000
+_ENCODER_HELD_OUT = 5000
 
 
 class TunedTrainer:
@@ -46,7 +46,8 @@ class TunedTrainer:
 
         self._with_encoder = settings.system == "encoder"
         # Fine-tuning is too slow to repeat, so with an encoder only the first of more folds is held out.
-        count = max(5, (~data.taught).sum() // _ENCODER_HELD_OUT) if self._with_encoder else settings.folds
+        many = max(5, int(data.weights[~data.taught].sum() // _ENCODER_HELD_OUT))
+        count = many if self._with_encoder else settings.folds
         self._fold = data.folds(count, settings.seed)
         self._held_folds = range(self._fold.max() + 1)[: 1 if self._with_encoder else None]
         self._judged = np.isin(self._fold, self._held_folds)
@@ -145,7 +146,7 @@ class TunedTrainer:
         lead = "encoder" if self._with_encoder else "linear"
         if inherited:
             voters = {voter: line for voter, line in inherited.voters.items() if voter in (lead, "linear")}
-            return replace(inherited, voters=voters or {lead: [1.0, 0.0]})
+            return replace(inherited, voters=voters or {lead: [1.0, 0.0]}, held_out={})
         examples = (self._data.targets[:, column] >= 0.5).sum()
         if column in self._rule_labels:
             return Union(USUAL_THRESHOLD, {lead: [1.0, 0.0]} if examples >= 3 * FEWEST_EXAMPLES else {})

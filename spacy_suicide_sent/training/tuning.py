@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
+from sklearn.metrics import precision_recall_fscore_support
 
 from ..arrays import Array
 from ..emotions.classifiers import Union
@@ -68,5 +69,11 @@ def tune_union(
             members = [voter]
         elif clearly_better([*members, voter], members):
             members.append(voter)
-    _, threshold = judge(members, ~np.isnan([scores[voter] for voter in members]).any(axis=0))
-    return Union(threshold, {voter: lines[voter] for voter in members if voter != RULES}), RULES in members
+    highest = np.max([scores[voter] for voter in members], axis=0)
+    rows = ~np.isnan(highest)
+    _, threshold = judge(members, rows)
+    precision, recall, _, examples = precision_recall_fscore_support(
+        positive[rows], highest[rows] >= threshold, labels=[1], zero_division=0
+    )
+    held_out = {"precision": round(precision.item(), 3), "recall": round(recall.item(), 3), "examples": int(examples[0])}
+    return Union(threshold, {voter: lines[voter] for voter in members if voter != RULES}, held_out), RULES in members

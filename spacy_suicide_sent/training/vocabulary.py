@@ -66,7 +66,7 @@ class Vocabulary:
             for back in range(width):
                 keys[np.roll(private, back), slot] = 0
         slots = keys.ravel().nonzero()[0]
-        distinct, counts = document_counts(keys.ravel()[slots], data.document[words.sentence[slots // SLOTS]])
+        distinct, counts = document_counts(keys.ravel()[slots], data.group[words.sentence[slots // SLOTS]])
         frequent = (-counts).argsort(kind="stable")[:MOST_NGRAMS]
         kept = np.sort(distinct[frequent[counts[frequent] >= min_documents]])
 

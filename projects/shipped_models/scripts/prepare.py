@@ -136,7 +136,7 @@ def main(data: Path, work: Path) -> None:
     for source, records in sources.items():
         corpora[f"{source}-relabelled"], corpora[source] = relabelled(source, list(records))
     for name, weight in WEIGHTS.items():
-        write(work / "labelled" / f"{name}.jsonl", corpora[name], weight=weight)
+        write(work / "labelled" / f"{name}.jsonl", corpora[name], training_weight=weight)
     for name in (*sources, "email"):
         texts = ({key: record[key] for key in ("id", "text")} for record in corpora[name])
         write(work / "unlabelled" / f"{name}.jsonl", texts)

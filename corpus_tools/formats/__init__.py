@@ -1,0 +1,1 @@
+"""One reader and one writer per corpus format, described in docs/formats.md."""

@@ -1,0 +1,173 @@
+"""One note a file: plain text, and the i2b2 forms, with labels inline or in a stand-off `.con` file."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+
+from spacy_suicide_sent.errors import InputError
+
+from .base import STANDARD_INPUT, Fields, Item, Source, Writer, checked
+
+ANNOTATION_ENDINGS = (".con", ".con.txt")
+_TAG = re.compile(r' ?<e {0,3}= {0,3}["“”]([^"“”<>\n]{1,100})["“”] {0,3}>')
+# Quotes inside the text are not escaped, so the line is read from its end.
+_ANNOTATION = re.compile(r'c="(.*)" (\d{1,9}):\d{1,9} (\d{1,9}):\d{1,9} ?\|\| ?e="([^"]+)"')
+
+
+def is_annotation(path: Path) -> bool:
+    return path.name.lower().endswith(ANNOTATION_ENDINGS)
+
+
+def _note_name(annotation: Path) -> str:
+    return re.sub(r"(\.txt)?\.con(\.txt)?$", "", annotation.name, flags=re.IGNORECASE)
+
+
+@lru_cache(maxsize=16)
+def _annotation_files(folder: Path, _changed: int) -> dict[str, list[Path]]:
+    """By note name: those in the folder, or else in the sibling folders that hold annotations and no notes."""
+    found = [path for path in sorted(folder.iterdir()) if is_annotation(path)]
+    for sibling in sorted(folder.parent.glob("[!.]*/")) if not found else ():
+        if any(sibling.glob("*.con*")) and all(map(is_annotation, sibling.glob("[!.]*.txt"))):
+            found += filter(is_annotation, sorted(sibling.iterdir()))
+    files: dict[str, list[Path]] = {}
+    for path in found:
+        files.setdefault(_note_name(path), []).append(path)
+    notes = {path.stem for path in folder.glob("*") if not is_annotation(path)}
+    return files if notes.intersection(files) else {}
+
+
+def _lines_as_sentences(text: str) -> dict[int, Fields]:
+    """By line number, from 1."""
+    sentences, offset = {}, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            sentences[number] = {"start": offset + len(line) - len(line.lstrip()), "end": offset + len(line.rstrip())}
+        offset += len(line) + 1
+    return sentences
+
+
+def _inline_labels(source: Source, text: str) -> Iterator[tuple[str, int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if re.search(r"<e {0,3}=", _TAG.sub("", line)):
+            raise InputError(f'{source}:{number}: a broken tag; write it as <e = "label">')
+        for label in _TAG.findall(line):
+            yield f"{source}:{number}", number, label
+
+
+def _standoff_labels(annotations: Source, lines: list[str]) -> Iterator[tuple[str, int, str]]:
+    for number, line in enumerate(annotations.lines(), 1):
+        place = f"{annotations}:{number}"
+        if not line.strip():
+            continue
+        match = _ANNOTATION.fullmatch(line.strip())
+        if not match:
+            raise InputError(f'{place}: expected c="text" LINE:TOKEN LINE:TOKEN||e="label"')
+        first, last = int(match[2]), int(match[3])
+        if not 1 <= first <= last <= len(lines):
+            raise InputError(f"{place}: the note has no lines {first} to {last}")
+        if _letters(match[1]) not in _letters("".join(lines[first - 1 : last])):
+            raise InputError(f"{place}: the quoted text is not on line {first} of the note")
+        for labelled in range(first, last + 1):
+            if labelled in (first, last) or lines[labelled - 1].strip():
+                yield place, labelled, match[4]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+def read(source: Source) -> Iterator[Item]:
+    text, named = source.text(), source.options.format
+    annotated: dict[str, list[Path]] = {}
+    if named in (None, "i2b2") and source.path != STANDARD_INPUT:
+        folder = source.path.resolve().parent
+        annotated = _annotation_files(folder, folder.stat().st_mtime_ns)
+    files = annotated.get(source.path.stem, [])
+    if len(files) > 1:
+        raise InputError(f"{source} has several annotation files: {', '.join(map(str, files))}")
+
+    labels = None
+    if named == "i2b2-inline" or (named != "text" and _TAG.search(text)):
+        labels = list(_inline_labels(source, text))
+        text = _TAG.sub("", text)
+    if files:
+        labels = [*(labels or ()), *_standoff_labels(replace(source, path=files[0]), text.split("\n"))]
+    fields: Fields = {"id": source.name, "text": text}
+    if labels is not None or annotated or named == "i2b2":
+        sentences = _lines_as_sentences(text)
+        for sentence in sentences.values() if labels is not None else ():
+            sentence["labels"] = []
+        for place, line, label in labels or ():
+            if line not in sentences:
+                raise InputError(f"{place}: the labelled line is blank")
+            sentences[line]["labels"].append(label)
+        fields["sentences"] = list(sentences.values())
+    yield checked(fields, str(source))
+
+
+def _labelled_lines(fields: Fields) -> list[tuple[str, list[str]]]:
+    """The note with a sentence on each line. One that already has that form is left exactly as it is."""
+    text, sentences = fields["text"], fields.get("sentences") or []
+    labels = {(sentence["start"], sentence["end"]): sentence.get("labels") or [] for sentence in sentences}
+    lines = {number: (line["start"], line["end"]) for number, line in _lines_as_sentences(text).items()}
+    if not sentences or list(labels) == list(lines.values()):
+        return [(line, labels.get(lines.get(number, ()), [])) for number, line in enumerate(text.split("\n"), 1)]
+    return [*((" ".join(text[start:end].split()), found) for (start, end), found in labels.items()), ("", [])]
+
+
+def _standoff(fields: Fields) -> dict[str, str]:
+    lines = _labelled_lines(fields)
+    files = {".txt": "\n".join(line for line, _ in lines)}
+    if any(sentence.get("labels") is not None for sentence in fields.get("sentences") or ()):
+        files[".con"] = "".join(
+            f'c="{line.strip()}" {number}:0 {number}:{len(line.split()) - 1}||e="{label}"\n'
+            for number, (line, labels) in enumerate(lines, 1)
+            for label in labels
+            if line.strip()
+        )
+    return files
+
+
+def _inline(fields: Fields) -> dict[str, str]:
+    lines = (line + "".join(f' <e = "{label}">' for label in labels) for line, labels in _labelled_lines(fields))
+    return {".txt": "\n".join(lines)}
+
+
+def _plain(fields: Fields) -> dict[str, str]:
+    return {".txt": fields["text"]}
+
+
+def _named(contents: Callable[[Fields], dict[str, str]], fields: Fields) -> tuple[str, dict[str, str]]:
+    """An id can name subfolders, but cannot lead out of the output folder."""
+    parts = [re.sub(r"^\.|[^\w .()+,=-]", "_", part)[:120] for part in str(fields.get("id", "")).split("/") if part]
+    return str(PurePosixPath(*parts)) if parts else "note", contents(fields)
+
+
+def _write_folder(notes: Iterable[tuple[str, dict[str, str]]], folder: Path) -> None:
+    folder.mkdir()
+    seen: dict[str, int] = {}
+    for name, files in notes:
+        while (count := seen.get(name.lower(), 0)) > 0:
+            seen[name.lower()] += 1
+            name = f"{name}-{count + 1}"
+        seen[name.lower()] = 1
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        for ending, content in files.items():
+            (folder / (name + ending)).write_text(content, encoding="utf-8", newline="")
+
+
+def _write_one(notes: Iterable[tuple[str, dict[str, str]]], path: Path) -> None:
+    text = ""
+    for number, (_, files) in enumerate(notes):
+        if number:
+            raise InputError("a .txt file holds one note; for several, name a folder with --to text or --to i2b2")
+        text = files[".txt"]
+    path.write_text(text, encoding="utf-8", newline="")
+
+
+STANDOFF_WRITER = Writer(partial(_named, _standoff), _write_folder, makes_folder=True)
+INLINE_WRITER = Writer(partial(_named, _inline), _write_folder, makes_folder=True)
+TEXT_WRITER = Writer(partial(_named, _plain), _write_folder, makes_folder=True)
+ONE_NOTE_WRITER = Writer(partial(_named, _inline), _write_one)
