@@ -44,7 +44,9 @@ def placeholder_score(letters: list[dict]) -> PRFScore:
         unmatched = list(letter["entities"])
         for span in nlp(letter["text"]).spans["placeholders"]:
             same = [e for e in unmatched if e["label"] == span.label_]
-            if match := next((e for e in same if e["start"] < span.end_char and span.start_char < e["end"]), None):
+            if match := next(
+                (e for e in same if e["start"] < span.end_char and span.start_char < e["end"]), None
+            ):
                 unmatched.remove(match)
                 score.tp += 1
             else:
@@ -57,6 +59,8 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1]) / "notes"
     dev = read(folder / "dev.jsonl")
     for name in ("suicide_sent_sentences", "sentencizer"):
-        print(f"{name}: paragraphs {boundary_f1(dev, str, name):.3f}, wrapped {boundary_f1(dev, wrapped, name):.3f}")
+        print(
+            f"{name}: paragraphs {boundary_f1(dev, str, name):.3f}, wrapped {boundary_f1(dev, wrapped, name):.3f}"
+        )
     found = placeholder_score(read(folder / "letters.jsonl"))
     print(f"placeholders: P {found.precision:.3f} R {found.recall:.3f} F1 {found.fscore:.3f}")

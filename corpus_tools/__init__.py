@@ -1,1 +1,21 @@
-"""Corpus files, evaluation and the command line."""
+"""Corpus files, evaluation, review, reports, scale-out and the command line. See docs/python.md."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use, because spaCy loads this package's entry point for every pipeline.
+_HOMES = {
+    "label_sentences": "frames",
+    "SentenceEmotionClassifier": "estimator",
+    "read_corpus": "corpus",
+    "write_corpus": "corpus",
+    "read_histories": "histories",
+    "show_notes": "report.notebook",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

@@ -1,10 +1,11 @@
 """Annotates records in flat memory, in one process or several."""
 
 import gc
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +14,8 @@ import spacy
 from spacy.language import Language
 
 from spacy_suicide_sent.components.emotions import SuicideSent
-from spacy_suicide_sent.emotions.storage import model_stamp
+from spacy_suicide_sent.emotions.storage import MODELS_OWN_RULES, SHIPPED_NAMES, model_stamp, saved_settings
+from spacy_suicide_sent.errors import InputError
 
 from .formats.base import Fields
 from .language import is_plainly_not_english
@@ -30,21 +32,51 @@ class Pipeline:
     """The settings of the `suicide_sent` component, in a form that travels to other processes."""
 
     model: str = "default"
-    sentences: str = "auto"
+    sentences: str | None = None
     threshold: float | None = None
-    rules: tuple[str, ...] = ("model",)
+    rules: tuple[str, ...] = (MODELS_OWN_RULES,)
     encoder_base: str | None = None
+
+    @classmethod
+    def of(
+        cls, model: str | Path = "default", rules: str | Iterable[str | Path] = (), **others: Any
+    ) -> "Pipeline":
+        sources = (str(rules),) if isinstance(rules, str | Path) else tuple(map(str, rules))
+        return cls(str(model), rules=sources or cls.rules, **others)
+
+    def portable(self) -> "Pipeline":
+        """With absolute paths, for workers that start elsewhere."""
+
+        def absolute(name: str) -> str:
+            is_path = name not in (*SHIPPED_NAMES, MODELS_OWN_RULES) and Path(name).exists()
+            return str(Path(name).resolve()) if is_path else name
+
+        base = self.encoder_base and absolute(self.encoder_base)
+        return replace(
+            self, model=absolute(self.model), rules=tuple(map(absolute, self.rules)), encoder_base=base
+        )
 
     def build(self) -> tuple[Language, SuicideSent]:
         nlp = spacy.blank("en")
-        component = nlp.add_pipe("suicide_sent", config={**vars(self), "rules": list(self.rules)})
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        config = {**saved_settings(self.model), **given, "rules": list(self.rules)}
+        component = nlp.add_pipe("suicide_sent", config=config)
         assert isinstance(component, SuicideSent)
         return nlp, component
+
+    @property
+    def name(self) -> str:
+        """What predictions are marked with. It holds no path."""
+        return self.model if self.model in SHIPPED_NAMES else Path(self.model).resolve().name
 
     @property
     def stamp(self) -> str:
         """Changes when the model or a rule file does."""
         return model_stamp(self.model, self.rules)
+
+    def refuse_other_stamp(self, stamp: str) -> None:
+        if self.stamp != stamp:
+            raise InputError("a worker lacks the model or rules, or has other ones; give it the same files")
 
 
 class Annotator:
@@ -56,26 +88,32 @@ class Annotator:
         self._nlp = nlp
         nlp.tokenizer.max_cache_size = _MOST_WORDS_REMEMBERED  # type: ignore[attr-defined]
 
+    def warm_up(self) -> None:
+        """Loads the model, so that a bad one fails before any output and forked workers share it."""
+        self([Record({"text": "Thank you."}, "")])
+
     def __call__(self, records: list[Record]) -> list[Fields]:
         if len(self._nlp.vocab) > _MOST_WORDS_REMEMBERED:  # A vocab never forgets a word, so start a new one.
             self._use(spacy.blank("en"))
             gc.collect()
         docs = self.component.pipe(to_doc(record, self._nlp) for record in records)
-        results = [with_predictions(record, doc, self._name) for record, doc in zip(records, docs, strict=True)]
+        results = [
+            with_predictions(record, doc, self._name) for record, doc in zip(records, docs, strict=True)
+        ]
         for fields in results:
             if is_plainly_not_english(fields["text"]):
                 fields["not_english"] = True
         return results
 
 
-@lru_cache(maxsize=2)
-def _annotator(pipeline: Pipeline, _stamp: str) -> Annotator:
-    return Annotator(*pipeline.build(), Path(pipeline.model).resolve().name)
+@lru_cache(maxsize=8)
+def _annotator(pipeline: Pipeline, _stamp: str, _thread: int) -> Annotator:
+    return Annotator(*pipeline.build(), pipeline.name)
 
 
 def annotator_for(pipeline: Pipeline) -> Annotator:
-    """Loaded once in each process."""
-    return _annotator(pipeline, pipeline.stamp)
+    """Loaded once for each thread, because a tokenizer cannot be shared."""
+    return _annotator(pipeline, pipeline.stamp, threading.get_ident())
 
 
 def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -91,8 +129,14 @@ def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def annotate_records(records: Iterable[Record], pipeline: Pipeline) -> Iterator[Fields]:
-    annotate = annotator_for(pipeline)
-    return (fields for chunk in chunks(records) for fields in annotate(chunk))
+    return (fields for chunk in chunks(records) for fields in annotator_for(pipeline)(chunk))
+
+
+def predicted(records: Iterable[Record], pipeline: Pipeline) -> Iterator[Record]:
+    """Predictions as they are, and the other records annotated."""
+    for chunk in chunks(records):
+        results = annotate_records([record for record in chunk if not record.is_prediction], pipeline)
+        yield from (r if r.is_prediction else Record(next(results), r.place, r.part_of) for r in chunk)
 
 
 @dataclass
@@ -105,7 +149,9 @@ class Encoded:
 
 def annotate_chunk(chunk: list[Record], pipeline: Pipeline, encode: Callable[[Fields], Any]) -> Encoded:
     results = annotator_for(pipeline)(chunk)
-    foreign = [record.place for record, fields in zip(chunk, results, strict=True) if fields.get("not_english")]
+    foreign = [
+        record.place for record, fields in zip(chunk, results, strict=True) if fields.get("not_english")
+    ]
     return Encoded(list(map(encode, results)), foreign)
 
 

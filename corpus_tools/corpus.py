@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.output import refuse_full_folder, refuse_to_overwrite, staged
 
 from .formats import docbin, jsonl, label_studio, notes, table_reader, table_writer
 from .formats.base import STANDARD_INPUT, Fields, Item, ReadOptions, Source, Writer
-from .output import refuse_full_folder, refuse_to_overwrite, staged
 from .records import Record
 
 TABLES = ("csv", "tsv", "xlsx", "parquet")
@@ -37,7 +37,9 @@ _WRITERS = {
     "docbin": docbin.WRITER,
     "label-studio": label_studio.WRITER,
 }
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "icon\r", "_run.json", "_success")
+# The marks of a partitioned run that has begun, and of one that has ended.
+MANIFEST, FINISHED = "_run.json", "_SUCCESS"
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "icon\r", MANIFEST, FINISHED.lower())
 
 
 def _known(name: str) -> str:
@@ -55,7 +57,9 @@ def format_of(path: Path) -> str | None:
     return _EXTENSIONS.get(path.suffix.lower())
 
 
-def files_of(inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str) -> list[tuple[Path, str]]:
+def files_of(
+    inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str
+) -> list[tuple[Path, str]]:
     """Each file to read, with the name that its documents get."""
     files = []
     for path in inputs or [STANDARD_INPUT]:
@@ -64,8 +68,14 @@ def files_of(inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str],
                 files.append((path, "stdin" if path == STANDARD_INPUT else path.stem))
             elif len(inputs) == 1:
                 raise InputError(f"{path}: an annotation file; give its note, or the notes' folder")
+        elif (path / MANIFEST).exists() and not (path / FINISHED).exists():
+            raise InputError(f"{path}: this run was interrupted; repeat its command to finish it")
         elif path.is_dir():
-            found = [file for file in sorted(path.rglob("*")) if not _is_stray(file.relative_to(path)) and file.is_file()]
+            found = [
+                file
+                for file in sorted(path.rglob("*"))
+                if not _is_stray(file.relative_to(path)) and file.is_file()
+            ]
             wanted = [file for file in found if format_of(file) or not file.suffix or options.format]
             if not wanted:
                 raise InputError(f"{path}: no file ending in {', '.join(_EXTENSIONS)} in this folder")
@@ -92,20 +102,28 @@ def read_file(path: Path, name: str, options: ReadOptions) -> Iterator[Item]:
         yield InputError(f"{source}: {error.strerror or 'cannot be read'}")
 
 
-def read_items(inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str) -> Iterator[Item]:
+def read_items(
+    inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str
+) -> Iterator[Item]:
     """Records, and an error in place of each record or file that is bad."""
     files = files_of(inputs, options, warn)
     return (item for path, name in files for item in read_file(path, name, options))
 
 
-def read_corpus(*inputs: str | Path, options: ReadOptions | None = None, warn: Callable[[str], object] = str) -> list[Record]:
-    """Every record. The first bad one raises, because a figure or a model from part of a corpus would mislead."""
-    records = []
-    for item in read_items([Path(path) for path in inputs], options or ReadOptions(), warn):
+def read_strictly(
+    inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str
+) -> Iterator[Record]:
+    """The first bad record raises, because a figure or a model from part of a corpus would mislead."""
+    for item in read_items(inputs, options, warn):
         if isinstance(item, InputError):
             raise item
-        records.append(item)
-    return records
+        yield item
+
+
+def read_corpus(
+    *inputs: str | Path, options: ReadOptions | None = None, warn: Callable[[str], object] = str
+) -> list[Record]:
+    return list(read_strictly([Path(path) for path in inputs], options or ReadOptions(), warn))
 
 
 def check_output(output: Path, inputs: Sequence[Path]) -> None:
@@ -113,13 +131,17 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
     refuse_to_overwrite(output, inputs)
     inside = any(path.is_dir() and path.resolve() in output.resolve().parents for path in inputs)
     if inside and (format_of(output) or notes.is_annotation(output) or not output.suffix):
-        raise InputError(f"{output} is inside an input folder, where it would be read as input; write it elsewhere")
+        raise InputError(
+            f"{output} is inside an input folder, where it would be read as input; write it elsewhere"
+        )
 
 
 def writer_for(output: Path | None, kind: str | None = None, rows: str | None = None) -> Writer:
     named, kind = kind, _known(kind) if kind else format_of(output) if output else "jsonl"
     if not kind:
-        raise InputError(f"{output}: end the name in one of {', '.join(_EXTENSIONS)}, or name a format with --to")
+        raise InputError(
+            f"{output}: end the name in one of {', '.join(_EXTENSIONS)}, or name a format with --to"
+        )
     if rows not in (None, "sentence", "document") or (rows and kind not in TABLES):
         raise InputError('--rows is "sentence" or "document", and is for CSV, TSV, xlsx and Parquet output')
     if not output and kind != "jsonl":
@@ -141,15 +163,23 @@ def write_encoded(encoded: Iterable[Any], output: Path | None, writer: Writer) -
         writer.write(encoded, draft)
 
 
-def write_corpus(records: Iterable[Fields], output: str | Path, kind: str | None = None, rows: str | None = None) -> None:
+def write_corpus(
+    records: Iterable[Fields | Record], output: str | Path, kind: str | None = None, rows: str | None = None
+) -> None:
     writer = writer_for(Path(output), kind, rows)
-    write_encoded(map(writer.encode, records), Path(output), writer)
+    fields = (record.fields if isinstance(record, Record) else record for record in records)
+    write_encoded(map(writer.encode, fields), Path(output), writer)
+
+
+def sheet_format(path: Path) -> str:
+    kind = format_of(path)
+    if not kind or kind not in TABLES:
+        raise InputError(f"{path}: a table's name ends in one of .{', .'.join(TABLES)}")
+    return kind
 
 
 def write_sheet(rows: Iterable[Fields], output: Path) -> None:
     """A table of results rather than a corpus."""
-    kind = format_of(output)
-    if kind not in TABLES:
-        raise InputError(f"{output}: end the name in one of .{', .'.join(TABLES)}")
+    kind = sheet_format(output)
     with staged(output) as draft:
         table_writer.write_table(kind, ([(tuple(row), list(row.values()))] for row in rows), draft)

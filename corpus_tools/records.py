@@ -59,11 +59,15 @@ class Record:
         try:
             self.text.encode()
         except UnicodeEncodeError as error:
-            raise InputError(f"{self.place}: text: character {error.start} is half of a surrogate pair") from None
+            raise InputError(
+                f"{self.place}: text: character {error.start} is half of a surrogate pair"
+            ) from None
         reached = 0
         for number, sentence in enumerate(self.sentences):
             if not reached <= sentence["start"] <= sentence["end"] <= len(self.text):
-                raise InputError(f"{self.place}: sentences.{number}: offsets must be in order and inside the text")
+                raise InputError(
+                    f"{self.place}: sentences.{number}: offsets must be in order and inside the text"
+                )
             if not all(label.strip() for label in sentence.get("labels") or ()):
                 raise InputError(f"{self.place}: sentences.{number}: a label is empty")
             reached = sentence["end"]
@@ -107,6 +111,10 @@ class Record:
         return self._labels("labels")
 
     @property
+    def has_gold(self) -> bool:
+        return any(labels is not None for labels in self.gold)
+
+    @property
     def gold(self) -> list[list[str] | None]:
         """The same, but never a model's predictions."""
         return self._labels("gold" if self.is_prediction else "labels")
@@ -126,7 +134,7 @@ def to_doc(record: Record, nlp: Language) -> Doc:
 def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
     """The same with the gold labels, if it has any, in `doc.spans["emotions"]`."""
     doc, gold = to_doc(record, nlp), record.gold
-    if all(labels is None for labels in gold):
+    if not record.has_gold:
         return doc
     attrs = {
         "covers": record.covers,
@@ -143,33 +151,75 @@ def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None) -> D
     return doc
 
 
-def predicted_labels(doc: Doc) -> list[list[str]]:
-    """The labels of each of an annotated Doc's sentences."""
-    return [sorted({reason[0] for reason in reasons}) for reasons in doc.spans[EMOTIONS].attrs["evidence"]]
+def to_taught_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
+    """A record of predictions as a Doc whose scores can be learned."""
+    if not all(sentence.get("scores") for sentence in record.sentences):
+        raise InputError(f"{record.place}: a sentence has no scores; give the output of annotate")
+    doc, labels = to_doc(record, nlp), list(record.sentences[0]["scores"])
+    attrs = {
+        "labels": labels,
+        "scores": [[sentence["scores"].get(label, 0) for label in labels] for sentence in record.sentences],
+        "training_weight": record.fields.get("training_weight", 1),
+        "group": record.group(group_by),
+    }
+    doc.spans[EMOTIONS] = SpanGroup(doc, name=EMOTIONS, attrs=attrs)
+    return doc
+
+
+def without_predictions(record: Record) -> dict[str, Any]:
+    """A copy of the record's fields, with its gold labels and entities back in their places."""
+    fields = dict(record.fields)
+    if record.sentences:
+        fields["sentences"] = [dict(sentence) for sentence in record.sentences]
+    if record.is_prediction:
+        for key in ("model", "entities", "not_english"):
+            fields.pop(key, None)
+        if "gold_entities" in fields:
+            fields["entities"] = fields.pop("gold_entities")
+        for sentence in fields.get("sentences") or ():
+            for key in ("labels", "scores", "evidence"):
+                sentence.pop(key, None)
+            if "gold" in sentence:
+                sentence["labels"] = sentence.pop("gold")
+    return fields
 
 
 def with_predictions(record: Record, doc: Doc, model: str) -> dict[str, Any]:
     """The record's fields with the results in `doc`. Labels and entities that it had become gold."""
     attrs = doc.spans[EMOTIONS].attrs
     fields = dict(record.fields)
-    if not record.is_prediction and "entities" in fields:
+    is_prediction = record.is_prediction
+    if not is_prediction and "entities" in fields:
         fields["gold_entities"] = fields.pop("entities")
-    given = record.sentences or [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
+    given = record.sentences or [
+        {"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]
+    ]
     sentences = []
     for number, (sentence, scores) in enumerate(zip(given, attrs["scores"], strict=True)):
         result = dict(sentence)
-        if not record.is_prediction and sentence.get("labels") is not None:
+        if not is_prediction and sentence.get("labels") is not None:
             result["gold"] = sentence["labels"]
         evidence = describe(attrs, number, record.text)
-        result.update(labels=list(evidence), scores=dict(zip(attrs["labels"], scores, strict=True)), evidence=evidence)
+        result.update(
+            labels=list(evidence), scores=dict(zip(attrs["labels"], scores, strict=True)), evidence=evidence
+        )
         sentences.append(result)
-    entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]]
+    entities = [
+        {"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]
+    ]
     return {**fields, "sentences": sentences, "entities": entities, "model": model}
 
 
 @cache
 def blank_pipeline() -> Language:
     return spacy.blank("en")
+
+
+def load_pipeline(name: str) -> Language:
+    try:
+        return spacy.load(name)
+    except OSError:
+        raise InputError(f"{name}: not an installed spaCy pipeline, nor the folder of one") from None
 
 
 def sentences_of(record: Record, mode: str = "auto") -> list[dict[str, Any]]:

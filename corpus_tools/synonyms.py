@@ -10,7 +10,10 @@ _MARKED_CLASS = re.compile(r"(?P<name>\s*\w+)\s*=\s*\[.*\]\s*# wordnet:(?P<sense
 
 
 def synonyms(senses: list[str]) -> list[str]:
-    """The words of senses such as `afraid.a.01` and of similar adjectives, less those written as `-word`."""
+    """The words of senses such as `afraid.a.01` and of similar adjectives, less those written as `-word`.
+
+    `^sense` stands for its antonyms.
+    """
     require("wordnet", "nltk")
     from nltk.corpus import wordnet
     from nltk.corpus.reader.wordnet import WordNetError
@@ -20,11 +23,14 @@ def synonyms(senses: list[str]) -> list[str]:
         if name.startswith("-"):
             continue
         try:
-            sense = wordnet.synset(name)
+            sense = wordnet.synset(name.removeprefix("^"))
         except (WordNetError, ValueError, KeyError):
             raise InputError(f'"{name}" is not a WordNet sense such as afraid.a.01') from None
         except LookupError:
             raise InputError("WordNet's data is missing: python -m nltk.downloader wordnet") from None
+        if name.startswith("^"):
+            words.update(antonym.name() for lemma in sense.lemmas() for antonym in lemma.antonyms())
+            continue
         similar = sense.similar_tos() if sense.pos() == "a" else []
         words.update(word for related in (sense, *similar) for word in related.lemma_names())
     return sorted(word.lower().replace("_", " ") for word in words if f"-{word}" not in senses)

@@ -8,6 +8,9 @@ from spacy.tokens import Span, SpanGroup
 SENTENCES = "sentences"
 PLACEHOLDERS = "placeholders"
 EMOTIONS = "emotions"
+# These hold no spans. Their attrs hold the results, which a default DocBin then keeps.
+WORD_SCORES = "word_scores"
+STYLE = "style_markers"
 
 
 def overlapping(group: SpanGroup, span: Span) -> range:

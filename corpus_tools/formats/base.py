@@ -66,12 +66,16 @@ class Source:
                 while line := file.readline(LONGEST_LINE):
                     number += 1
                     if "\0" in line:
-                        raise InputError(f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le")
+                        raise InputError(
+                            f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le"
+                        )
                     if len(line) == LONGEST_LINE:
                         raise InputError(f"{self}:{number}: the line is over {LONGEST_LINE:,} characters")
                     yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
-            raise InputError(f"{self}: not valid {encoding} after line {number}; name it with --encoding") from None
+            raise InputError(
+                f"{self}: not valid {encoding} after line {number}; name it with --encoding"
+            ) from None
         except LookupError:
             raise InputError(f'"{encoding}" is not an encoding') from None
 

@@ -87,11 +87,18 @@ def _doc(fields: Fields, nlp: Language) -> Doc:
         del attrs["group"]
         if "model" in fields and all("scores" in sentence for sentence in sentences):
             attrs["labels"] = list(sentences[0]["scores"])
-            attrs["scores"] = [[sentence["scores"].get(label, 0) for label in attrs["labels"]] for sentence in sentences]
+            attrs["scores"] = [
+                [sentence["scores"].get(label, 0) for label in attrs["labels"]] for sentence in sentences
+            ]
             attrs["evidence"] = [_stored_evidence(sentence, labelled.text) for sentence in sentences]
     if "model" in fields:
-        found = (doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand") for e in fields.get("entities", ()))
-        doc.spans[PLACEHOLDERS] = SpanGroup(doc, name=PLACEHOLDERS, spans=[span for span in found if isinstance(span, Span)])
+        found = (
+            doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand")
+            for e in fields.get("entities", ())
+        )
+        doc.spans[PLACEHOLDERS] = SpanGroup(
+            doc, name=PLACEHOLDERS, spans=[span for span in found if isinstance(span, Span)]
+        )
     return doc
 
 

@@ -18,8 +18,10 @@ UNLABELLED, NO_LABEL = "?", "none"
 SCORE = "score_"
 
 _SENTENCE_COLUMNS = ("sentence", "sentence_text")
-_TEXT_COLUMNS = "note note_text body selftext content message post comment letter statement full_text tweet".split()
-_ID_COLUMNS = "id doc_id document_id note_id post_id message_id record_id".split()
+_TEXT_COLUMNS = (
+    "note note_text body selftext content message post comment letter statement full_text tweet".split()
+)
+_ID_COLUMNS = ["id", "doc_id", "document_id", "note_id", "post_id", "message_id", "record_id"]
 _RESERVED = ("id", "text", "sentences", "entities", "model")
 _SAMPLE_ROWS = 200
 _YES, _NO = ("1", "x", "yes", "y", "true"), ("", "0", "no", "n", "false", "none")
@@ -27,14 +29,24 @@ _YES, _NO = ("1", "x", "yes", "y", "true"), ("", "0", "no", "n", "false", "none"
 
 def parse_labels(cell: Any, place: str) -> list[str] | None:
     """A blank cell is no label, and "?" is not yet labelled. Two-letter codes stand for their labels."""
-    parts = re.split(r"[,;|\n]", "" if cell is None else str(cell)) if not isinstance(cell, list) else map(str, cell)
+    parts = (
+        re.split(r"[,;|\n]", "" if cell is None else str(cell))
+        if not isinstance(cell, list)
+        else map(str, cell)
+    )
     labels = [clean_label(part.strip(" []\"'")) for part in parts]
     if labels == [UNLABELLED]:
         return None
     if UNLABELLED in labels:
-        raise InputError(f'{place}: "{UNLABELLED}" marks an unlabelled sentence and cannot stand beside a label')
+        raise InputError(
+            f'{place}: "{UNLABELLED}" marks an unlabelled sentence and cannot stand beside a label'
+        )
     spaced = [label.split() if set(label.split()) <= {*LABELS, *CODES} else [label] for label in labels]
     return sorted({CODES.get(label, label) for label in chain.from_iterable(spaced)} - {NO_LABEL, "-"})
+
+
+def cell_text(cell: Any) -> str:
+    return "" if cell is None else str(cell).replace("\r\n", "\n")
 
 
 def _find(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
@@ -58,7 +70,9 @@ class Layout:
     predicted: bool
 
     @classmethod
-    def of(cls, sample: list[Row], options: ReadOptions, where: str) -> "Layout":
+    def of(
+        cls, sample: list[Row], options: ReadOptions, where: str, setting: str = "--text-column"
+    ) -> "Layout":
         names = list(sample[0])
 
         def named(option: str | None, usual: Iterable[str]) -> str | None:
@@ -70,7 +84,7 @@ class Layout:
         texts = text_columns(names, options)
         if len(texts) != 1:
             choices = ", ".join(texts or names)
-            raise InputError(f"{where}: say which of the columns {choices} holds the text, with --text-column")
+            raise InputError(f"{where}: say which of the columns {choices} holds the text, with {setting}")
         # "label" is as often a risk class, so it counts only when it holds one of our labels.
         likely = [
             name
@@ -81,7 +95,9 @@ class Layout:
         flags = [] if labels else [name for name in names if clean_label(name) in LABELS]
         if not all(str(row[name]).strip().lower() in _YES + _NO for row in sample for name in flags):
             flags = []
-        predicted = "model" in names and any(name.startswith(SCORE) or name == "sentence_count" for name in names)
+        predicted = "model" in names and any(
+            name.startswith(SCORE) or name == "sentence_count" for name in names
+        )
         return cls(texts[0], named(options.id_column, _ID_COLUMNS), labels, flags, predicted)
 
     @property
@@ -95,8 +111,8 @@ class Layout:
 
     def fields(self, rows: list[tuple[str, Row]], default_id: Any) -> Fields:
         rest = [dict(row) for _, row in rows]
-        texts = ["" if (cell := row.pop(self.text)) is None else str(cell).replace("\r\n", "\n") for row in rest]
-        name = [row.pop(self.id) for row in rest][0] if self.id else default_id
+        texts = [cell_text(row.pop(self.text)) for row in rest]
+        name, *_ = [row.pop(self.id) for row in rest] if self.id else [default_id]
         fields: Fields = {"id": name, "text": texts[0]}
         if self.by_sentence:
             fields["text"], sentences = "", []
@@ -117,7 +133,9 @@ class Layout:
                 value = _number(value or 1, key, rows[0][0])
             elif key == "not_english":
                 value = str(value).lower() in _YES
-            fields[f"source_{key}" if key in _RESERVED and not (key == "model" and self.predicted) else key] = value
+            fields[
+                f"source_{key}" if key in _RESERVED and not (key == "model" and self.predicted) else key
+            ] = value
         return fields
 
     def _results(self, row: Row, place: str) -> Fields:
@@ -138,7 +156,9 @@ class Layout:
             results["evidence"] = row.pop("evidence", None) or ""
             cells = {key: row.pop(key) for key in list(row) if key.startswith(SCORE)}
             results["scores"] = {
-                key.removeprefix(SCORE): _number(cell, key, place) for key, cell in cells.items() if cell not in (None, "")
+                key.removeprefix(SCORE): _number(cell, key, place)
+                for key, cell in cells.items()
+                if cell not in (None, "")
             }
         return {key: value for key, value in results.items() if value is not None}
 
@@ -160,7 +180,9 @@ def _spacing(cell: Any, last: bool, place: str) -> list[str]:
         raise InputError(f"{place}: the spacing cell was edited; restore it or leave it blank") from None
 
 
-def records_of(rows: Iterator[tuple[str, Row] | InputError], options: ReadOptions, where: str, name: str) -> Iterator[Item]:
+def records_of(
+    rows: Iterator[tuple[str, Row] | InputError], options: ReadOptions, where: str, name: str
+) -> Iterator[Item]:
     """Documents without an id are numbered, after `name`."""
     top = list(islice(rows, _SAMPLE_ROWS))
     sample = [item[1] for item in top if not isinstance(item, InputError)]
@@ -197,4 +219,6 @@ def read(kind: str, source: Source) -> Iterator[Item]:
         yield from records_of(rows, options, str(source), source.name)
     except NoHeaderError:
         wanted = options.text_column or "text"
-        raise InputError(f'{source}: found no header with a column "{wanted}"; name one with --text-column') from None
+        raise InputError(
+            f'{source}: found no header with a column "{wanted}"; name one with --text-column'
+        ) from None

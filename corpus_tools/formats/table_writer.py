@@ -12,7 +12,7 @@ from typing import Any
 
 import orjson
 
-from spacy_suicide_sent.emotions.labels import LABELS
+from spacy_suicide_sent.emotions.labels import LABELS, clean_label
 
 from .base import Fields, Writer
 from .sheets import write_rows
@@ -37,7 +37,9 @@ def reason_in_words(reason: dict[str, Any]) -> str:
 def evidence_in_words(evidence: dict[str, list[dict]] | str) -> str:
     if isinstance(evidence, str):
         return evidence
-    return " | ".join([f"{label} ({'; '.join(map(reason_in_words, found))})" for label, found in evidence.items()])
+    return " | ".join(
+        [f"{label} ({'; '.join(map(reason_in_words, found))})" for label, found in evidence.items()]
+    )
 
 
 def labels_cell(labels: list[str] | None) -> str:
@@ -45,14 +47,25 @@ def labels_cell(labels: list[str] | None) -> str:
 
 
 def metadata(fields: Fields) -> Fields:
-    return {f"source_{key}" if key in _OURS else key: value for key, value in fields.items() if key not in _NOT_COLUMNS}
+    return {
+        f"source_{key}" if key in _OURS else key: value
+        for key, value in fields.items()
+        if key not in _NOT_COLUMNS
+    }
 
 
 @lru_cache(maxsize=64)
 def _columns(names: tuple[str, ...], scored: tuple[str, ...], shared: tuple[str, ...]) -> tuple[str, ...]:
     scores = [SCORE + label for label in scored]
     own = {*names, *scores}
-    return (*names, *(f"source_{name}" if name in own else name for name in shared), *scores, "start", "end", "spacing")
+    return (
+        *names,
+        *(f"source_{name}" if name in own else name for name in shared),
+        *scores,
+        "start",
+        "end",
+        "spacing",
+    )
 
 
 def sentence_rows(fields: Fields) -> list[NamedRow]:
@@ -80,18 +93,28 @@ def sentence_rows(fields: Fields) -> list[NamedRow]:
     return rows
 
 
-def document_rows(fields: Fields) -> list[NamedRow]:
+def label_totals(fields: Fields, labels: Iterable[str]) -> Fields:
     """Shares are of the labelled sentences, and blank where there are none or the text is not English."""
+    labelled = [sentence["labels"] for sentence in fields["sentences"] if sentence.get("labels") is not None]
+    counts = Counter(label for given in labelled for label in set(map(clean_label, given)))
+    counted = not fields.get("not_english")
+    totals: Fields = {"sentence_count": len(labelled)}
+    for label in sorted({*labels, *counts}):
+        totals[f"{label}_count"] = counts[label] if counted else None
+        totals[f"{label}_share"] = round(counts[label] / len(labelled), 4) if labelled and counted else None
+    return totals
+
+
+def document_rows(fields: Fields) -> list[NamedRow]:
     row = {"id": fields.get("id"), "text": fields["text"], **metadata(fields)}
-    labelled = [sentence for sentence in fields.get("sentences") or () if sentence.get("labels") is not None]
-    if labelled or "model" in fields:
-        counts = Counter(label for sentence in labelled for label in sentence["labels"])
-        row["sentence_count"] = len(labelled)
-        known = labelled[0].get("scores") or LABELS if labelled else LABELS
-        for label in sorted({*known, *counts}):
-            counted = not fields.get("not_english")
-            row[f"{label}_count"] = counts[label] if counted else None
-            row[f"{label}_share"] = round(counts[label] / len(labelled), 4) if labelled and counted else None
+    sentences = fields.get("sentences") or []
+    if any(sentence.get("labels") is not None for sentence in sentences) or (
+        "model" in fields and "sentences" in fields
+    ):
+        totals = label_totals(
+            fields, (sentences and sentences[0].get("scores")) or fields.get("covers") or LABELS
+        )
+        row = {f"source_{name}" if name in totals else name: cell for name, cell in row.items()} | totals
     return [(tuple(row), list(row.values()))]
 
 
@@ -130,7 +153,11 @@ def write_table(kind: str, documents: Iterable[list[NamedRow]], path: Path) -> N
                     yield from table
                 else:
                     for cells in table:
-                        row = {"gold": UNLABELLED, "labels": UNLABELLED, **dict(zip(names, cells, strict=True))}
+                        row = {
+                            "gold": UNLABELLED,
+                            "labels": UNLABELLED,
+                            **dict(zip(names, cells, strict=True)),
+                        }
                         row.setdefault("sentence", row.get("text"))
                         yield [row.get(name) for name in columns]
 

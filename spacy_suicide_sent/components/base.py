@@ -1,11 +1,16 @@
-"""What the components share: they work on batches, and all can find sentences."""
+"""What the components share: they work on batches, and save themselves in one way."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import ClassVar
 
+import srsly
+from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..errors import InputError
+from ..saved import Format, write_files
 from ..text.sentences import MODES
 
 # Larger batches are no faster, and their arrays outgrow the processor's cache.
@@ -25,7 +30,7 @@ def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
 
 
 class BatchPipe(Pipe):
-    def __init__(self, name: str, sentences: str) -> None:
+    def __init__(self, name: str, sentences: str = "auto") -> None:
         if sentences not in MODES:
             raise InputError(f'sentences must be "auto" or "lines", not "{sentences}"')
         self.name = name
@@ -46,3 +51,32 @@ class BatchPipe(Pipe):
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
+
+
+class SavedPipe(BatchPipe):
+    saved_format: ClassVar[Format]
+
+    def to_files(self) -> dict[str, bytes]:
+        raise NotImplementedError
+
+    def from_files(self, files: Mapping[str, bytes], name: str) -> None:
+        raise NotImplementedError
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self.to_files())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SavedPipe":
+        self.from_files(srsly.msgpack_loads(data), self.name)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        write_files(self.to_files(), Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SavedPipe":
+        self.from_files(self.saved_format.read(Path(path)), str(path))
+        return self
+
+    @staticmethod
+    def refuse_streamed_corpus(nlp: Language | None) -> None:
+        if nlp and nlp.config["training"]["max_epochs"] == -1:
+            raise InputError("with max_epochs = -1 spaCy passes on only 100 examples; set it to 1")

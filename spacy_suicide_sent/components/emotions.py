@@ -1,11 +1,9 @@
 """The components that hold a model: `suicide_sent`, and its three voting stages one by one."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -14,15 +12,17 @@ from ..emotions import storage
 from ..emotions.model import Model
 from ..emotions.votes import Votes, decide
 from ..errors import InputError
+from ..span_groups import EMOTIONS
 from ..text.reading import read_words
 from ..text.words import Words
 from ..training.settings import Settings
-from .base import BatchPipe
-from ..span_groups import EMOTIONS
+from .base import SavedPipe
 from .results import add_votes, write_verdict
 
 
-class ModelPipe(BatchPipe):
+class ModelPipe(SavedPipe):
+    saved_format = storage.FORMAT
+
     def __init__(
         self,
         name: str,
@@ -53,11 +53,16 @@ class ModelPipe(BatchPipe):
         self._model = model.with_encoder_base(self._encoder_base)
 
     def _configured(self, source: str) -> Model:
-        return storage.with_rules(storage.load_model(source), self._rule_sources).with_encoder_base(self._encoder_base)
+        return storage.with_rules(storage.load_model(source), self._rule_sources).with_encoder_base(
+            self._encoder_base
+        )
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted({*self.emotion_model.rules.labels, *self.emotion_model.classifiers.labels}))
+        try:
+            return self.emotion_model.labels
+        except InputError:  # `spacy.load` asks before it has read the saved model.
+            return ()
 
     def initialize(
         self,
@@ -83,8 +88,7 @@ class ModelPipe(BatchPipe):
             if len(examples) > 1:  # spaCy passes one dummy when there is no corpus.
                 warnings.warn(f"{self.name} was not trained: {missing}", stacklevel=2)
             return
-        if nlp and nlp.config["training"]["max_epochs"] == -1:
-            raise InputError("with max_epochs = -1 spaCy passes on only 100 examples; set it to 1")
+        self.refuse_streamed_corpus(nlp)
         settings = Settings(
             system, min_documents, tuple(ripper), folds, seed, epochs, self._encoder_base, encoder_layers
         )
@@ -97,19 +101,11 @@ class ModelPipe(BatchPipe):
         rules = (start or self._configured("rules" if self._source == "default" else self._source)).rules
         self.emotion_model = train(docs, rules, settings, start, self.mode)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(storage.to_files(self.emotion_model))
+    def to_files(self) -> dict[str, bytes]:
+        return storage.to_files(self.emotion_model)
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ModelPipe":
-        self.emotion_model = storage.from_files(srsly.msgpack_loads(data), self.name)
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_model(self.emotion_model, Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe":
-        self.emotion_model = storage.read_model(Path(path))
-        return self
+    def from_files(self, files: Mapping[str, bytes], name: str) -> None:
+        self.emotion_model = storage.from_files(files, name)
 
 
 class SuicideSent(ModelPipe):

@@ -7,8 +7,10 @@ from spacy.language import Language
 from spacy.util import registry
 
 from .extensions import register_extensions
+from .word_extensions import register_word_extensions
 
 register_extensions()
+register_word_extensions()
 
 _ASSIGNS = ["doc.spans", "token.is_sent_start"]
 _SCORE_WEIGHTS = {"emotions_micro_f": 1.0, "emotions_macro_f": 0.0, "emotions_per_type": None}
@@ -82,12 +84,28 @@ def make_classifier(
 
 
 @_voting_factory("suicide_sent_lookup")
-def make_lookup(
-    nlp: Language, name: str, model: str, sentences: str, scorer: Callable
-) -> Callable:
+def make_lookup(nlp: Language, name: str, model: str, sentences: str, scorer: Callable) -> Callable:
     from .emotions import LookupStage
 
     return LookupStage(name, model, sentences, scorer)
+
+
+@Language.factory(
+    "suicide_sent_word_scores", default_config={"table": "default", "negation": True}, assigns=["doc.spans"]
+)
+def make_word_scores(nlp: Language, name: str, table: str, negation: bool) -> Callable:
+    from .word_scores import WordScorer
+
+    return WordScorer(name, table, negation)
+
+
+@Language.factory(
+    "suicide_sent_style", default_config={"dictionaries": [], "empath": False}, assigns=["doc.spans"]
+)
+def make_style(nlp: Language, name: str, dictionaries: list[str], empath: bool) -> Callable:
+    from .style import StyleMarker
+
+    return StyleMarker(name, nlp.lang or "en", dictionaries, empath)
 
 
 @registry.scorers("suicide_sent.scorer.v1")

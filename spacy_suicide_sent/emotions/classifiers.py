@@ -92,11 +92,15 @@ class Classifiers:
             fired = ripper.fired(present)
 
             def by_rule(sentences: Array, columns: Array) -> list[tuple[str, list[list[int]]]]:
-                return [ripper.reason(words, present, fired, *cell) for cell in zip(sentences, columns, strict=True)]
+                return [
+                    ripper.reason(words, present, fired, *cell)
+                    for cell in zip(sentences, columns, strict=True)
+                ]
 
             opinions["ripper"] = Opinion(ripper.columns, ripper.logits(fired), by_rule)
         if self.encoder:
             logits, shares = self.encoder.logits(words)
+            logits = self.encoder.blended(logits, opinions["linear"].logits)
             # The encoder spreads a sentence's score over all its words, so only their ranking tells.
             shares = np.exp(np.minimum(shares, 4))
             shares[words.bounds] = 0
@@ -119,6 +123,10 @@ class Classifiers:
             cells = zip(sentences.tolist(), opinion.columns.take(columns).tolist(), strict=True)
             reasons += [
                 (sentence, (labels[column], voter, detail, offsets))
-                for (sentence, column), (detail, offsets) in zip(cells, opinion.explain(sentences, columns), strict=True)
+                for (sentence, column), (detail, offsets) in zip(
+                    cells, opinion.explain(sentences, columns), strict=True
+                )
             ]
-        return ClassifierVotes(labels, scores, thresholds, reasons, self.rule_scores, threshold or DEFAULT_THRESHOLD)
+        return ClassifierVotes(
+            labels, scores, thresholds, reasons, self.rule_scores, threshold or DEFAULT_THRESHOLD
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -80,12 +81,14 @@ def windows_of(words: Words, tokenizer: Any) -> list[Window]:
     opening, closing = tokenizer("")["input_ids"]
     windows = []
     bounds = words.bounds.tolist()
-    for sentence, (start, end) in enumerate(zip(bounds, bounds[1:], strict=False)):
+    for sentence, (start, end) in enumerate(pairwise(bounds)):
         pieces = [piece for form in forms[start:end] for piece in pieces_of[form]]
         positions = [position for position in range(start, end) for _ in pieces_of[forms[position]]]
         for first in range(0, max(len(pieces), 1), WINDOW):
             part = slice(first, first + WINDOW)
-            windows.append(Window(sentence, [opening, *pieces[part], closing], [start, *positions[part], start]))
+            windows.append(
+                Window(sentence, [opening, *pieces[part], closing], [start, *positions[part], start])
+            )
     return windows
 
 
@@ -122,6 +125,11 @@ class Encoder:
     layers: int
     weights: dict[str, Array]
     base_folder: str | None = field(default=None, compare=False)
+    linear_share: float = 0.0
+
+    def blended(self, own_logits: Array, linear_logits: Array) -> Array:
+        """The linear voter knows the rules and the exact wording, and errs in other places."""
+        return (1 - self.linear_share) * own_logits + self.linear_share * linear_logits
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_loaded"}
@@ -154,10 +162,14 @@ class Encoder:
 
         logits = np.full((len(words), head.out_features), -np.inf, np.float32)
         shares = np.zeros((len(words.key), head.out_features), np.float32)
-        windows = [window for window in windows_of(words, tokenizer) if wanted is None or wanted[window.sentence]]
+        windows = [
+            window for window in windows_of(words, tokenizer) if wanted is None or wanted[window.sentence]
+        ]
         with torch.inference_mode():
             for batch in batches_of(windows, _PIECES_PER_BATCH):
-                for window, parts in zip(batch, piece_logits(network, head, batch).cpu().numpy(), strict=True):
+                for window, parts in zip(
+                    batch, piece_logits(network, head, batch).cpu().numpy(), strict=True
+                ):
                     np.maximum(logits[window.sentence], parts.sum(0), out=logits[window.sentence])
                     np.add.at(shares, window.positions, parts[: len(window.positions)])
         return logits, shares

@@ -14,6 +14,7 @@ WIDTHS = np.array([1, 2, 3, 1])
 NEGATED_SLOT = 3
 STRONGEST = 3
 
+_WEAKEST_SHOWN = 0.4  # Beside the strongest n-gram.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _NEGATION_REACH = 4
 _NEGATORS = keys_of(["not", "never", "no", "nor", "without", "hardly"])
@@ -140,6 +141,7 @@ class Contributions:
         ordered = np.sort((cell << 40) | (weakness << 24) | (items - starts.take(cell)))
         top = bounds[:-1, None] + np.arange(STRONGEST)
         best = ordered.take(top, mode="clip")
-        used = (top < bounds[1:, None]) & ((best >> 24) & 0xFFFF < 0xFFFF)
+        strength = 0xFFFF - ((best >> 24) & 0xFFFF)
+        used = (top < bounds[1:, None]) & (strength > strength[:, :1] * _WEAKEST_SHOWN)
         slots = self.slot.take(starts[:, None] + (best & 0xFFFFFF), mode="clip")
         return (slot_offsets(words, slots) * used[..., None]).tolist()

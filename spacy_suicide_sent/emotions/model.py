@@ -24,6 +24,10 @@ class Model:
     def of_rules(cls, rules: RuleSet) -> "Model":
         return cls("rules", rules, rules)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.rules.labels, *self.classifiers.labels}))
+
     def with_encoder_base(self, folder: str | None) -> "Model":
         if not (folder and self.classifiers.encoder):
             return self
@@ -38,7 +42,9 @@ class Model:
             for sentence, rule, matched in zip(hits[:, 0].tolist(), hits[:, 1].tolist(), offsets, strict=True)
         ]
 
-    def classifier_votes(self, words: Words, threshold: float | None, hits: Array | None = None) -> ClassifierVotes:
+    def classifier_votes(
+        self, words: Words, threshold: float | None, hits: Array | None = None
+    ) -> ClassifierVotes:
         """`hits` are those of `rules`, where the caller has them."""
         if hits is None or self.trained_rules is not self.rules:
             hits = self.trained_rules.find(words)

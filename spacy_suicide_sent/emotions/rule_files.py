@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import tomli
-
 from ..errors import InputError
 from ..text.lexicon import PATTERNS
+from ..text.user_files import read_toml, strings, table
 from .labels import clean_label
 
 Classes = dict[str, list[str]]
@@ -47,45 +46,24 @@ class RuleFile:
         return cls(data["name"], data["classes"], [Rule(**rule) for rule in data["rules"]])
 
 
-def _strings(value: object, where: str) -> list[str]:
-    values = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str) for item in values):
-        raise InputError(f"{where} must be a string or a list of strings")
-    return values
-
-
-def _table(value: object, where: str, keys: tuple[str, ...] | None = None) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise InputError(f"{where} must be a table")
-    for key in value:
-        if keys and key not in keys:
-            raise InputError(f'{where}: unknown key "{key}"; the keys are {", ".join(keys)}')
-    return value
-
-
 def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return _table(tomli.loads(path.read_text(encoding="utf-8-sig")), str(path), _FILE_KEYS)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: a rule file must be saved as UTF-8") from None
-    except tomli.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}") from None
+    return table(read_toml(path), str(path), _FILE_KEYS)
 
 
 def _classes(source: dict[str, Any], path: Path) -> Classes:
-    table = _table(source.get("classes", {}), f"{path}: classes")
-    return {name: _strings(value, f"{path}: class {name}") for name, value in table.items()}
+    classes = table(source.get("classes", {}), f"{path}: classes")
+    return {name: strings(value, f"{path}: class {name}") for name, value in classes.items()}
 
 
 def _rule(entry: object, default_label: object, where: str) -> Rule:
-    fields = {"label": default_label, **_table(entry, where, _RULE_KEYS)}
+    fields = {"label": default_label, **table(entry, where, _RULE_KEYS)}
     for key in ("id", "label", "patterns"):
         if not fields.get(key):
             raise InputError(f'{where} has no "{key}"')
-    lists = {key: _strings(fields.get(key, []), f"{where}: {key}") for key in _LISTS}
-    return Rule(str(fields["id"]), clean_label(str(fields["label"])), obvious=bool(fields.get("obvious")), **lists)
+    lists = {key: strings(fields.get(key, []), f"{where}: {key}") for key in _LISTS}
+    return Rule(
+        str(fields["id"]), clean_label(str(fields["label"])), obvious=bool(fields.get("obvious")), **lists
+    )
 
 
 def shipped_rules_folder() -> Path:

@@ -66,13 +66,19 @@ class RuleSet:
             parse = Parser(file.classes, _TAGS).parse
             for rule in file.rules:
                 try:
-                    vetoes = [parse(" | ".join(veto)) if veto else None for veto in (rule.not_after, rule.unless)]
+                    vetoes = [
+                        parse(" | ".join(veto)) if veto else None for veto in (rule.not_after, rule.unless)
+                    ]
                     patterns += [Pattern(parse(pattern), *vetoes) for pattern in rule.patterns]
                 except InputError as error:
                     raise InputError(f'{file.name}: rule "{rule.id}": {error}') from None
                 owners += [number] * len(rule.patterns)
                 number += 1
         return Matcher(patterns, _TAGS), np.array(owners, np.int64)
+
+    def compile(self) -> None:
+        """Raises for a bad pattern, which otherwise shows only on first use."""
+        self._compiled  # noqa: B018
 
     def find(self, words: Words) -> Array:
         """Rows of sentence, rule, first word and end word: each rule's first match in each sentence."""

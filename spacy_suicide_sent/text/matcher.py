@@ -131,7 +131,9 @@ class Matcher:
     def _compile(self, number: int) -> tuple:
         pattern = self._patterns[number]
         parts = ((pattern.node, ""), (pattern.not_after, r"\Z"), (pattern.unless, ""))
-        compiled = tuple(node and re.compile(self._regex(node) + end, re.DOTALL).search for node, end in parts)
+        compiled = tuple(
+            node and re.compile(self._regex(node) + end, re.DOTALL).search for node, end in parts
+        )
         self._compiled[number] = compiled
         return compiled
 
@@ -163,7 +165,9 @@ class Matcher:
                     at = match.start()
                     first, last = match.span(match.lastindex or 0)
                     first += 2 * (first == start)
-                    if last > first and not (not_after and not_after(text, max(start, at - 2 * _LOOK_BACK), at)):
+                    if last > first and not (
+                        not_after and not_after(text, max(start, at - 2 * _LOOK_BACK), at)
+                    ):
                         found += sentence, number, first // 2, last // 2
                         if not every_match:
                             break

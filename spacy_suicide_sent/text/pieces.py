@@ -1,17 +1,19 @@
 """A batch of Docs as flat arrays. A piece is a word, number or mark, whatever the tokenizer made of it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from spacy.attrs import IDX, ORTH, SENT_START, TAG
 from spacy.tokens import Doc
 
-from ..arrays import bounds_of
-from .word_types import Kind, describe_tokens
+from ..arrays import Array, bounds_of
+from .word_types import SHAPES, Kind, describe_tokens
 
 GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
 
+_LETTERS = np.array([case not in ("Number", "Symbol") for case, _ in SHAPES])
 _GAP_MADE_BY = np.zeros(128, np.uint8)
 _GAP_MADE_BY[[ord(Kind.SPACE), ord(Kind.LINE_BREAK), ord(Kind.BLANK_LINE)]] = SPACED, NEW_LINE, NEW_PARAGRAPH
 
@@ -47,6 +49,19 @@ class Pieces:
 
     def __len__(self) -> int:
         return len(self.token)
+
+    @cached_property
+    def written_words(self) -> tuple[Array, Array]:
+        """The offsets of the written word that holds each piece: all of "can't" for its "not"."""
+        letters, glued = _LETTERS.take(self.shape), self.gap == GLUED
+        joins = np.zeros(len(self) + 1, bool)
+        joins[1:-1] = glued[1:] & letters[1:] & letters[:-1]
+        inner = (self.kind[1:-1] == ord(Kind.QUOTE)) & glued[1:-1] & glued[2:] & letters[:-2] & letters[2:]
+        joins[1:-2] |= inner
+        joins[2:-1] |= inner
+        firsts = (~joins).nonzero()[0]
+        sizes = firsts[1:] - firsts[:-1]
+        return self.start.take(firsts[:-1]).repeat(sizes), self.end.take(firsts[1:] - 1).repeat(sizes)
 
     def doc_of(self, piece: int) -> int:
         return int(self.doc_bounds.searchsorted(piece, "right")) - 1

@@ -6,14 +6,13 @@ import numpy as np
 import tomli
 from spacy.tokens import Span, SpanGroup
 
-from ..span_groups import PLACEHOLDERS
 from ..arrays import Array
+from ..span_groups import PLACEHOLDERS
 from .lexicon import PATTERNS
 from .matcher import Matcher, Pattern
 from .pattern_syntax import Parser
 from .word_types import CASES, CLASSES, SHAPES
 from .words import PLACEHOLDER_FORMS, PLACEHOLDER_TYPES, Words, keys_of
-
 
 _KEYS = keys_of(PLACEHOLDER_FORMS)
 _SHAPE_TAGS = {
@@ -57,7 +56,11 @@ def hide_placeholders(words: Words) -> Words:
     first, last = pieces.token.take(words.first.take(start)), pieces.token.take(words.last.take(end - 1))
     bounds = first.searchsorted(pieces.token_bounds).tolist()
     rows = list(zip(first.tolist(), last.tolist(), types.tolist(), strict=True))
-    for doc, offset, low, high in zip(pieces.docs, pieces.token_bounds.tolist(), bounds, bounds[1:], strict=False):
-        spans = [Span(doc, a - offset, b + 1 - offset, PLACEHOLDER_TYPES[kind]) for a, b, kind in rows[low:high]]
+    for doc, offset, low, high in zip(
+        pieces.docs, pieces.token_bounds.tolist(), bounds, bounds[1:], strict=False
+    ):
+        spans = [
+            Span(doc, a - offset, b + 1 - offset, PLACEHOLDER_TYPES[kind]) for a, b, kind in rows[low:high]
+        ]
         doc.spans[PLACEHOLDERS] = SpanGroup(doc, name=PLACEHOLDERS, spans=spans)
     return words.collapsed(start, end, _KEYS.take(types)) if rows else words

@@ -9,9 +9,9 @@ import numpy as np
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..span_groups import SENTENCES
 from ..arrays import Array, owners
 from ..errors import InputError
+from ..span_groups import SENTENCES
 from .boundaries import after_line_breaks, after_stops
 from .pieces import NEW_LINE, Pieces, split_tokens
 

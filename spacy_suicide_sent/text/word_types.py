@@ -43,8 +43,8 @@ _PUNCTUATION = {
 }
 _TITLES = set("mr mrs ms messrs dr rev fr prof sgt capt lt col gen gov hon st mt ft ps vs".split())
 _ABBREVIATIONS = set(
-    "etc ave blvd rd apt jr sr co inc ltd bros dept approx acct tel ext mg lbs "
-    "jan feb aug sep sept oct nov dec tues thurs".split()
+    "etc ave blvd rd apt jr sr co inc ltd bros dept approx acct tel ext mg lbs jan feb aug sep sept oct "
+    "nov dec tues thurs".split()
 )
 # Words that hardly ever end a sentence.
 _DANGLING = set("a an the my your our their and or but of because than if into i".split())

@@ -65,10 +65,10 @@ class Words:
 
     def offsets(self, start: Array, end: Array) -> Array:
         """Character offsets, in a last axis of two, of ranges of words. Boundaries at the edges are trimmed."""
-        pieces = self.sentences.pieces
+        starts, ends = self.sentences.pieces.written_words
         first = self.first.take(start + (self.first.take(start) < 0), mode="clip")
         last = self.last.take(end - 1 - (self.last.take(end - 1) < 0))
-        return np.stack([pieces.start.take(first), pieces.end.take(last)], axis=-1)
+        return np.stack([starts.take(first), ends.take(last)], axis=-1)
 
     def forms(self, positions: Array) -> list[str]:
         """The normalised spelling at each position. Slow: prediction works on the hashes."""

@@ -36,7 +36,13 @@ class EncoderTrainer:
     """Starts from `start`, whose head has a row for each label, or else from the pretrained `base`."""
 
     def __init__(
-        self, words: Words, targets: Array, weights: Array, base: str, layers: int | None, seed: int,
+        self,
+        words: Words,
+        targets: Array,
+        weights: Array,
+        base: str,
+        layers: int | None,
+        seed: int,
         start: Encoder | None = None,
     ) -> None:
         require("encoder", "torch", "transformers", "peft")
@@ -126,7 +132,9 @@ class EncoderTrainer:
         return Encoder(self._base, layers, {**weights, "signature": self._signature}, self._base_folder)
 
 
-def fit_encoder(data: TrainingSet, held: Array, settings: Settings, start: Encoder | None) -> tuple[Encoder, Array]:
+def fit_encoder(
+    data: TrainingSet, held: Array, settings: Settings, start: Encoder | None
+) -> tuple[Encoder, Array]:
     """The encoder, and its logits for the `held` sentences from before it saw them."""
     if start:
         base, layers = start.base, start.layers

@@ -4,8 +4,6 @@ All labels are fitted at once with SciPy's L-BFGS, because scikit-learn's logist
 unknown labels nor a starting model, and would need each sentence's characters and vectors spelled out.
 """
 
-from pathlib import Path
-
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, diags, hstack
@@ -14,11 +12,10 @@ from scipy.special import expit
 from ..arrays import Array, KeyIndex
 from ..emotions.features import character_keys
 from ..emotions.linear import Linear, length_scale, rule_features
-from ..text.lexicon import word_list
+from ..text.lexicon import common_vectors, word_list
 from .data import TrainingSet
 from .vocabulary import Vocabulary, common_keys
 
-VECTORS = Path(__file__).parent.parent / "models" / "vectors.npz"
 MOST_CHARACTER_NGRAMS = 16_000
 ITERATIONS = 70
 
@@ -35,7 +32,9 @@ def _spellings(forms: list[str], keys: Array) -> csr_matrix:
     found, word = character_keys(forms)
     column = KeyIndex(keys).find(found)
     known = column < len(keys)
-    return csr_matrix((np.ones(known.sum(), np.float32), (word[known], column[known])), (len(forms), len(keys)))
+    return csr_matrix(
+        (np.ones(known.sum(), np.float32), (word[known], column[known])), (len(forms), len(keys))
+    )
 
 
 class LinearProblem:
@@ -71,14 +70,21 @@ class LinearProblem:
         self._character_keys = np.sort(candidates[frequent[counts[frequent] >= max(min_documents, 2)]])
         self._spelled = _spellings(self._forms, self._character_keys)
 
-        self._all_vectors = np.load(VECTORS)["vectors"].astype(np.float32) / 127
+        self._all_vectors = common_vectors()
         rank = np.array([word_list("common").get(form, -1) for form in self._forms], np.int64)
         self._vectors = self._all_vectors[rank] * (rank >= 0)[:, None]
 
         labels = len(data.labels)
         rules = _binary(*rule_features(hits, rule_labels), (size, len(rule_labels) + labels))
         self._sparse = hstack([scale @ vocabulary.present, rules, np.ones((size, 1), np.float32)], "csr")
-        sizes = len(vocabulary.keys), len(rule_labels), labels, 1, len(self._character_keys), self._vectors.shape[1]
+        sizes = (
+            len(vocabulary.keys),
+            len(rule_labels),
+            labels,
+            1,
+            len(self._character_keys),
+            self._vectors.shape[1],
+        )
         kinds = "ngram", "rule", "any_rule", "bias", "character", "vector"
         self._prior = np.repeat([PRIOR[kind] for kind in kinds], sizes).astype(np.float32)[:, None]
         self._splits = [self._sparse.shape[1], self._sparse.shape[1] + len(self._character_keys)]
@@ -104,7 +110,11 @@ class LinearProblem:
         # Scaling each weight by its curvature lets L-BFGS converge in a few dozen steps.
         weight = self._data.weights[rows]
         per_word = has_word.power(2).T @ weight
-        squares = [sparse.power(2).T @ weight, self._spelled.power(2).T @ per_word, self._vectors.T**2 @ per_word]
+        squares = [
+            sparse.power(2).T @ weight,
+            self._spelled.power(2).T @ per_word,
+            self._vectors.T**2 @ per_word,
+        ]
         precision = self._prior**-2
         step = (precision + np.concatenate(squares)[:, None] * rate * (1 - rate)).astype(np.float32) ** -0.5
 
@@ -113,7 +123,9 @@ class LinearProblem:
             logits = self._logits(weights, sparse, has_word) + offset
             error = importance * (expit(logits) - targets)
             per_word = has_word.T @ error
-            gradient = np.concatenate([sparse.T @ error, self._spelled.T @ per_word, self._vectors.T @ per_word])
+            gradient = np.concatenate(
+                [sparse.T @ error, self._spelled.T @ per_word, self._vectors.T @ per_word]
+            )
             penalty = weights * precision
             softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
             loss = (importance * (softplus - targets * logits)).sum(dtype=np.float64)

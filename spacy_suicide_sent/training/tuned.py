@@ -19,7 +19,7 @@ from .linear import LinearProblem
 from .naive_bayes import fit_naive_bayes
 from .ripper import RULE_SETS, fit_ripper
 from .settings import Settings
-from .tuning import USUAL_THRESHOLD, tune_union
+from .tuning import USUAL_THRESHOLD, best_share, tune_union
 from .vocabulary import Vocabulary, on_shared_ngrams
 
 FEWEST_EXAMPLES = 12
@@ -29,7 +29,9 @@ _ENCODER_HELD_OUT = 5000
 
 
 class TunedTrainer:
-    def __init__(self, data: TrainingSet, rules: RuleSet, settings: Settings, base: Classifiers | None) -> None:
+    def __init__(
+        self, data: TrainingSet, rules: RuleSet, settings: Settings, base: Classifiers | None
+    ) -> None:
         self._data, self._rules, self._settings, self._base = data, rules, settings, base
         self._gold = data.gold
         self._hits = rules.find(data.words)
@@ -54,7 +56,9 @@ class TunedTrainer:
 
         examples = (self._gold[self._judged] == 1).sum(axis=0)
         known = [label in base.unions if base else False for label in data.labels]
-        self._tunable = (examples >= np.where(known, FEWEST_TO_RETUNE_A_BASE, FEWEST_EXAMPLES)).nonzero()[0].tolist()
+        self._tunable = (
+            (examples >= np.where(known, FEWEST_TO_RETUNE_A_BASE, FEWEST_EXAMPLES)).nonzero()[0].tolist()
+        )
 
     def fit(self) -> Classifiers:
         data, settings = self._data, self._settings
@@ -67,6 +71,9 @@ class TunedTrainer:
             for fold in self._held_folds if self._tunable else ():
                 self._cross_validate(self._fold == fold, logits)
                 bar.update()
+            if encoder:
+                encoder.linear_share = self._linear_share(logits)
+                logits["encoder"] = encoder.blended(logits["encoder"], logits["linear"])
             ripper = self._ripper(tried, logits, bar) if tried else None
             unions, rule_scores = self._unions(logits)
             ngrams, linear = self._linear()
@@ -101,8 +108,15 @@ class TunedTrainer:
         start = self._base.encoder if self._base else None
         start = start and adapting.widened_encoder(start, len(self._data.labels))
         logits["encoder"] = self._unknown()
-        encoder, logits["encoder"][self._judged] = fit_encoder(self._data, self._judged, self._settings, start)
+        encoder, logits["encoder"][self._judged] = fit_encoder(
+            self._data, self._judged, self._settings, start
+        )
         return encoder
+
+    def _linear_share(self, logits: dict[str, Array]) -> float:
+        known = ~np.isnan(self._gold + logits["encoder"] + logits["linear"])
+        weights = np.broadcast_to(self._data.weights[:, None], known.shape)[known]
+        return best_share(logits["encoder"][known], logits["linear"][known], self._gold[known], weights)
 
     def _linear(self) -> tuple[Array, Linear]:
         fitted = self._problem.voter(self._problem.fit(np.ones(len(self._gold), bool)))

@@ -13,6 +13,7 @@ RULES = "rules"
 USUAL_THRESHOLD = 0.38
 _THRESHOLDS = np.arange(0.2, 0.505, 0.02)
 _GAIN_TO_JOIN = 0.004
+_USUAL_SHARE = 0.25
 
 
 def calibrate(logits: Array, positive: Array, weights: Array, prior: list[float]) -> list[float]:
@@ -25,8 +26,20 @@ def calibrate(logits: Array, positive: Array, weights: Array, prior: list[float]
         loss = weights @ (np.logaddexp(0, fitted) - positive * fitted) + stiffness @ away**2 / 2
         return loss, inputs.T @ (weights * (expit(fitted) - positive)) + stiffness * away
 
-    found = minimize(loss_and_gradient, prior, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)])
+    found = minimize(
+        loss_and_gradient, prior, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)]
+    )
     return found.x.round(4).tolist()
+
+
+def best_share(own: Array, other: Array, positive: Array, weights: Array) -> float:
+    """The share of `other` that gives a blend of logits the least log loss; near the usual where data are few."""
+
+    def loss(share: float) -> float:
+        blend = (1 - share) * own + share * other
+        return weights @ (np.logaddexp(0, blend) - positive * blend) + 50 * (share - _USUAL_SHARE) ** 2
+
+    return min(np.arange(0, 0.81, 0.05).round(2).tolist(), key=loss)
 
 
 def _best_threshold(scores: Array, positive: Array, weights: Array) -> tuple[float, float]:
@@ -75,5 +88,11 @@ def tune_union(
     precision, recall, _, examples = precision_recall_fscore_support(
         positive[rows], highest[rows] >= threshold, labels=[1], zero_division=0
     )
-    held_out = {"precision": round(precision.item(), 3), "recall": round(recall.item(), 3), "examples": int(examples[0])}
-    return Union(threshold, {voter: lines[voter] for voter in members if voter != RULES}, held_out), RULES in members
+    held_out = {
+        "precision": round(precision.item(), 3),
+        "recall": round(recall.item(), 3),
+        "examples": int(examples[0]),
+    }
+    return Union(
+        threshold, {voter: lines[voter] for voter in members if voter != RULES}, held_out
+    ), RULES in members

@@ -3,11 +3,10 @@
 import csv
 import json
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import typer
 
 from spacy_suicide_sent.emotions.labels import CODES
 
@@ -83,7 +82,9 @@ def written(folder: Path = PROJECT / "sentences") -> Iterator[dict]:
 def goemotions(data: Path, part: str) -> Iterator[dict]:
     names = (data / "goemotions" / "emotions.txt").read_text().split()
     for row in read_table(data / "goemotions" / f"{part}.tsv", ["text", "emotions", "id"]):
-        yield one_unit(row["id"], row["text"], [names[int(i)] for i in row["emotions"].split(",")], GOEMOTIONS)
+        yield one_unit(
+            row["id"], row["text"], [names[int(i)] for i in row["emotions"].split(",")], GOEMOTIONS
+        )
 
 
 def empathetic(data: Path) -> Iterator[dict]:
@@ -118,8 +119,14 @@ def relabelled(source: str, records: list[dict]) -> tuple[list[dict], list[dict]
     """The records for which we have labels, by id and offset, with those labels; and the other records."""
     ours = defaultdict(list)
     for row in read_table(PROJECT / "labels" / f"{source}.tsv"):
-        ours[row["id"]].append({"start": int(row["start"]), "end": int(row["end"]), "labels": decode(row["codes"])})
-    labelled = [{**record, "sentences": ours[record["id"]], "covers": None} for record in records if record["id"] in ours]
+        ours[row["id"]].append(
+            {"start": int(row["start"]), "end": int(row["end"]), "labels": decode(row["codes"])}
+        )
+    labelled = [
+        {**record, "sentences": ours[record["id"]], "covers": None}
+        for record in records
+        if record["id"] in ours
+    ]
     return labelled, [record for record in records if record["id"] not in ours]
 
 
@@ -132,7 +139,11 @@ def write(path: Path, records: Iterable[dict], **shared: object) -> None:
 def main(data: Path, work: Path) -> None:
     notes = [with_author(note) for note in read_jsonl(data / "notes" / "train.jsonl")]
     corpora = {"notes": notes, "written": list(written()), "email": list(email(data))}
-    sources = {"cssrs": other_posts(data, notes), "goemotions": goemotions(data, "train"), "empathetic": empathetic(data)}
+    sources = {
+        "cssrs": other_posts(data, notes),
+        "goemotions": goemotions(data, "train"),
+        "empathetic": empathetic(data),
+    }
     for source, records in sources.items():
         corpora[f"{source}-relabelled"], corpora[source] = relabelled(source, list(records))
     for name, weight in WEIGHTS.items():
@@ -145,4 +156,4 @@ def main(data: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main(*map(Path, sys.argv[1:]))

@@ -3,11 +3,13 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from spacy_suicide_sent.errors import InputError
+from .errors import InputError
+
+SCRATCH_PREFIX = ".suicide-sent-"
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
@@ -28,17 +30,30 @@ def staged(target: Path) -> Iterator[Path]:
     if target.exists() and not (target.is_file() or target.is_dir()):
         raise InputError(f"{target}: not a regular file; leave out -o to write to standard output")
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".suicide-sent-", dir=target.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=target.parent) as scratch:
         draft, earlier = Path(scratch, "new", target.name), Path(scratch, "earlier")
         draft.parent.mkdir()
         yield draft
         if target.exists():
             if draft.is_dir() != target.is_dir():
-                raise InputError(f"{target} is a {'folder' if target.is_dir() else 'file'}; choose another output")
+                raise InputError(
+                    f"{target} is a {'folder' if target.is_dir() else 'file'}; choose another output"
+                )
             shutil.copymode(target, draft)
             if target.is_dir():
                 target.rename(earlier)
         os.replace(draft, target)
+
+
+def refuse_existing(sheet: Path) -> None:
+    if sheet.exists():
+        raise InputError(f"{sheet} already exists and may hold someone's labels; choose another name")
+
+
+def refuse_other_folder(folder: Path, ours: Collection[str]) -> None:
+    """A model may take the place of an earlier one, whose files are named in `ours`, but of nothing else."""
+    if not (folder.is_dir() and all(path.name in (*ours, ".DS_Store") for path in folder.iterdir())):
+        refuse_full_folder(folder)
 
 
 def refuse_full_folder(folder: Path) -> None:

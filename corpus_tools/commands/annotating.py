@@ -1,0 +1,145 @@
+"""The commands that stream a corpus into another form."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..terminal import print_notes, say, shows_progress
+from . import options as shared
+from .streams import Stream, check_output, with_progress
+
+if TYPE_CHECKING:
+    from ..annotation import Pipeline
+    from ..formats.base import ReadOptions
+
+
+@click.command()
+@shared.inputs
+@shared.output("Its extension picks the format.")
+@shared.to_format
+@shared.rows
+@shared.annotating
+@click.option("--jobs", type=click.IntRange(1, 1024), help="How many cores to use.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help='Parquet to Parquet on this Dask cluster, or on a "local" one.'
+)
+@shared.reading
+def annotate(
+    inputs: tuple[Path, ...],
+    output: Path | None,
+    kind: str | None,
+    rows: str | None,
+    pipeline: Pipeline,
+    jobs: int | None,
+    scheduler: str | None,
+    options: ReadOptions,
+) -> None:
+    """Label files, folders or standard input.
+
+    Without -o, a terminal shows the labels and their evidence, and a pipe gets JSON Lines.
+    """
+    from ..annotation import annotate_chunk, annotator_for, chunks, in_order
+    from ..corpus import write_encoded, writer_for
+
+    check_output(output, inputs)
+    annotator_for(pipeline).warm_up()
+    stream = Stream()
+    if scheduler:
+        from ..scale.dask import carry_out
+        from ..scale.partitions import Run
+
+        if not (inputs and output) or kind not in (None, "parquet"):
+            raise click.UsageError("--scheduler needs Parquet input, and a folder to write Parquet to as -o.")
+        run = Run(inputs, output, pipeline, options, rows)
+        done = carry_out(run, scheduler, jobs, shows_progress())
+        say(f"{len(run.partitions)} partition(s) in {output}; {len(run.partitions) - done} were already done")
+        for place, error in run.finish():
+            stream.skip(f"{place}: {error}") if error else stream.note_not_english([place])
+        return stream.finish()
+
+    writer = writer_for(output, kind, rows)
+    for_reading = not (output or kind) and sys.stdout.isatty()
+    work = partial(annotate_chunk, pipeline=pipeline, encode=dict if for_reading else writer.encode)
+    records = with_progress(stream.read(inputs, options), not for_reading)
+
+    def results() -> Iterator[Any]:
+        for encoded in in_order(work, chunks(records), jobs or 1):
+            stream.note_not_english(encoded.not_english)
+            yield from encoded.records
+
+    print_notes(results()) if for_reading else write_encoded(results(), output, writer)
+    stream.finish()
+
+
+@click.command()
+@shared.inputs
+@shared.output("Its extension picks the format.")
+@shared.to_format
+@shared.rows
+@shared.sentences
+@shared.reading
+def convert(
+    inputs: tuple[Path, ...],
+    output: Path | None,
+    kind: str | None,
+    rows: str | None,
+    sentences: str | None,
+    options: ReadOptions,
+) -> None:
+    """Write a corpus in another format.
+
+    With --sentences or --rows sentence, documents that have no sentences are split.
+    """
+    from ..corpus import write_encoded, writer_for
+    from ..records import sentences_of
+
+    check_output(output, inputs)
+    writer, stream = writer_for(output, kind, rows), Stream()
+    split = sentences or rows == "sentence"
+    records = (
+        record.fields | {"sentences": sentences_of(record, sentences or "auto")} if split else record.fields
+        for record in with_progress(stream.read(inputs, options))
+    )
+    write_encoded(map(writer.encode, records), output, writer)
+    stream.finish()
+
+
+@click.command()
+@shared.inputs
+@shared.output("The HTML file.", required=True)
+@click.option("--title", default="Sentence emotions", help="The page's heading.")
+@click.option(
+    "--word-scores", metavar="TABLE", help="Colour words by this table's scores: default, or a folder."
+)
+@shared.annotating
+@shared.reading
+def report(
+    inputs: tuple[Path, ...],
+    output: Path,
+    title: str,
+    word_scores: str | None,
+    pipeline: Pipeline,
+    options: ReadOptions,
+) -> None:
+    """Write one self-contained HTML page of notes and charts.
+
+    Predictions are shown as they are. Anything else is annotated first.
+    """
+    from spacy_suicide_sent.output import staged
+
+    from ..report.page import report_page
+
+    check_output(output, inputs)
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError("End the output's name in .html.")
+    stream = Stream()
+    page = report_page(with_progress(stream.read(inputs, options)), pipeline, title, word_scores)
+    with staged(output) as draft:
+        draft.write_text(page, encoding="utf-8")
+    stream.finish()

@@ -1,0 +1,167 @@
+"""The commands that give figures."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..terminal import print_table, printable, say
+from . import options as shared
+from .streams import check_output, print_json, warn, whole_corpus, with_progress, write_or_print
+
+if TYPE_CHECKING:
+    from ..annotation import Pipeline
+    from ..evaluation.scores import Scores
+    from ..formats.base import ReadOptions
+
+
+def show_scores(
+    systems: dict[str, Scores], seed: int, as_json: bool, paper: bool = False, output: Path | None = None
+) -> None:
+    from ..corpus import write_sheet
+    from ..evaluation.scores import paired_difference
+    from ..evaluation.tables import paper_tables, score_rows
+
+    summaries = {name: scores.summary(seed) for name, scores in systems.items()}
+    first, *others = systems
+    differences = {name: paired_difference(systems[first], systems[name], seed) for name in others}
+    if output:
+        write_sheet(
+            ({"system": name, **row} for name in systems for row in score_rows(summaries[name])), output
+        )
+    if as_json:
+        return print_json({"systems": summaries, "differences": differences} if others else summaries[first])
+    tables = {
+        f"{name}: {summary['sentences']:,} sentences, with 95% intervals by document": score_rows(summary)
+        for name, summary in summaries.items()
+    }
+    for title, rows in (paper_tables(systems) if paper else tables).items():
+        print_table(rows, title)
+    for name, found in differences.items():
+        interval = (
+            " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"]) if found["interval"] else ""
+        )
+        line = f"{name} less {first}: micro-F1 {found['micro_f1_difference']:+.3f}{interval}"
+        print(printable(f"{line}, p = {found['p_value']:.3f}"))
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, type=shared.PATH, required=True, metavar="GOLD...")
+@click.option(
+    "--model", "models", multiple=True, help="default, encoder, rules or a folder. Repeat to compare."
+)
+@click.option(
+    "--predictions", multiple=True, type=shared.PATH, help="A labelled copy of GOLD. Repeat to compare."
+)
+@click.option("--paper-tables", is_flag=True, help="Print the paper's Tables 2 to 4.")
+@shared.output("Also write the figures to this table.")
+@shared.as_json
+@shared.group_by
+@shared.seed
+@shared.component
+@shared.reading
+def evaluate(
+    inputs: tuple[Path, ...],
+    models: tuple[str, ...],
+    predictions: tuple[Path, ...],
+    paper_tables: bool,
+    output: Path | None,
+    as_json: bool,
+    group_by: str | None,
+    seed: int,
+    pipeline: Pipeline,
+    options: ReadOptions,
+) -> None:
+    """Score models or predictions against gold labels.
+
+    Each system after the first is also compared with the first, document by document.
+    """
+    from ..annotation import annotate_records
+    from ..evaluation.alignment import predictions_on
+    from ..evaluation.scores import Scores, labelled
+    from ..formats.base import ReadOptions
+
+    check_output(output, inputs + predictions)
+    gold = labelled(whole_corpus(inputs, options))
+    systems = {}
+    for model in models or (() if predictions else ("default",)):
+        annotated = annotate_records(with_progress(gold), replace(pipeline, model=model))
+        systems[model] = Scores.of(
+            gold, ([s["labels"] for s in one["sentences"]] for one in annotated), group_by
+        )
+    for path in predictions:
+        # Predictions that annotate wrote have the usual column names, whatever the gold has.
+        same_kind = path.suffix == inputs[0].suffix and path.is_dir() == inputs[0].is_dir()
+        given = whole_corpus([path], ReadOptions(options.format if same_kind else None))
+        systems[str(path)] = Scores.of(gold, predictions_on(gold, given, str(path)), group_by)
+    if len({Path(name).name for name in systems}) == len(systems):
+        systems = {Path(name).name: scores for name, scores in systems.items()}
+    show_scores(systems, seed, as_json, paper_tables, output)
+
+
+@click.command()
+@shared.corpora
+@shared.output("Write the majority's labels here.")
+@shared.to_format
+@shared.as_json
+@shared.reading
+def agree(
+    inputs: tuple[Path, ...], output: Path | None, kind: str | None, as_json: bool, options: ReadOptions
+) -> None:
+    """Give Krippendorff's alpha between labelled copies of a corpus."""
+    from ..corpus import write_corpus
+    from ..evaluation.agreement import LabelSets
+
+    check_output(output, inputs)
+    sets = LabelSets([whole_corpus([path], options) for path in inputs])
+    if output:
+        write_corpus(sets.majority(), output, kind)
+    print_json(sets.rows()) if as_json else print_table(sets.rows())
+
+
+@click.command()
+@shared.corpora
+@click.option(
+    "--by", multiple=True, metavar="COLUMN", help="A column to break the shares down by. Repeatable."
+)
+@click.option("--gold", is_flag=True, help="Count the corpus's own labels rather than a model's.")
+@shared.output("Write the table here.")
+@shared.group_by
+@shared.annotating
+@shared.reading
+def shares(
+    inputs: tuple[Path, ...],
+    by: tuple[str, ...],
+    gold: bool,
+    output: Path | None,
+    group_by: str | None,
+    pipeline: Pipeline,
+    options: ReadOptions,
+) -> None:
+    """Give each label's share of sentences and documents, with intervals.
+
+    Predictions are counted as they are, and anything else is annotated first, unless --gold is given.
+    """
+    from ..annotation import predicted
+    from ..corpus import read_strictly
+    from ..evaluation.scores import labelled
+    from ..evaluation.shares import share_rows
+    from ..records import Record, without_predictions
+
+    check_output(output, inputs)
+    records = with_progress(read_strictly(inputs, options, warn))
+    if gold:
+        records = [
+            Record(without_predictions(one), one.place, one.part_of) for one in labelled(list(records))
+        ]
+    else:
+        records = predicted(records, pipeline)
+    say(
+        "Shares of the gold labels"
+        if gold
+        else "Shares of predicted labels; the intervals leave out the model's errors"
+    )
+    write_or_print(share_rows(records, by, group_by), output)

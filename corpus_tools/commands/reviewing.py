@@ -1,0 +1,123 @@
+"""The commands that make sheets for people to label."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..terminal import say
+from . import options as shared
+from .streams import check_output, warn, whole_corpus, with_progress
+
+if TYPE_CHECKING:
+    from ..formats.base import ReadOptions
+    from ..training import Recipe
+
+_WORTH_LABELLING = 200
+
+
+@click.command()
+@shared.corpora
+@shared.output("The sheet, or a Label Studio .json file.", required=True)
+@click.option("-n", "--size", type=click.IntRange(1), default=50, help="How many documents.")
+@click.option("--keep", multiple=True, metavar="COLUMN", help="A column to show beside the text. Repeatable.")
+@shared.seed
+@shared.sentences
+@shared.reading
+def sample(
+    inputs: tuple[Path, ...],
+    output: Path,
+    size: int,
+    keep: tuple[str, ...],
+    seed: int,
+    sentences: str | None,
+    options: ReadOptions,
+) -> None:
+    """Draw a blind random sample of documents to label.
+
+    Replace each "?" with the sentence's labels, or with "none". Then give the sheet to evaluate.
+    """
+    from spacy_suicide_sent.output import refuse_existing
+
+    from ..corpus import read_strictly, write_corpus
+    from ..evaluation.sampling import blind_sample
+
+    check_output(output, inputs)
+    refuse_existing(output)
+    drawn = blind_sample(
+        with_progress(read_strictly(inputs, options, warn)), size, seed, sentences or "auto", keep
+    )
+    write_corpus(drawn, output)
+    say(
+        f"Wrote {sum(len(fields['sentences']) for fields in drawn):,} sentences of {len(drawn):,} documents to {output}"
+    )
+
+
+@click.command()
+@shared.corpora
+@shared.output("The sheet; with --apply, the new copy of the corpus.", required=True)
+@click.option("--apply", "corrections", type=shared.PATH, help="The corrected sheet.")
+@click.option("--new-label", multiple=True, help="With --apply, a label that the corpus lacks. Repeatable.")
+@shared.to_format
+@click.option("--unlabelled", is_flag=True, help="List sentences worth labelling, though some have labels.")
+@click.option("--top", type=click.IntRange(1), help=f"The most rows; for unlabelled text {_WORTH_LABELLING}.")
+@shared.model
+@shared.folds
+@shared.training
+@shared.reading
+def review(
+    inputs: tuple[Path, ...],
+    output: Path,
+    corrections: Path | None,
+    new_label: tuple[str, ...],
+    kind: str | None,
+    unlabelled: bool,
+    top: int | None,
+    model: str,
+    folds: int,
+    recipe: Recipe,
+    options: ReadOptions,
+) -> None:
+    """List doubtful labels in a sheet, or apply the corrected sheet.
+
+    A labelled corpus is cross-validated. For an unlabelled one, --model picks the sentences most worth
+    labelling. Edit the labels column, then run review again with --apply.
+    """
+    from dataclasses import replace
+
+    from spacy_suicide_sent.emotions.labels import LABELS, clean_label
+    from spacy_suicide_sent.output import refuse_existing
+
+    from ..annotation import annotate_records
+    from ..corpus import read_strictly, sheet_format, write_corpus, write_sheet
+    from ..records import Record
+    from ..review import corrected, doubtful_labels, worth_labelling
+
+    check_output(output, [*inputs, *filter(None, [corrections])])
+    if corrections:
+        known = {*LABELS, *map(clean_label, new_label)}
+        copy, changed = corrected(
+            whole_corpus(inputs, options), corrections, known, recipe.pipeline.sentences or "auto"
+        )
+        write_corpus(copy, output, kind)
+        return say(f"Changed the labels of {changed:,} sentences, and wrote {output}")
+
+    sheet_format(output)
+    refuse_existing(output)
+    records = enumerate(() if unlabelled else read_strictly(inputs, options, warn))
+    if gold := {number: record for number, record in records if record.has_gold}:
+        predicted = zip(gold.items(), recipe.cross_predict(list(gold.values()), folds), strict=True)
+        rows = doubtful_labels(
+            {number: Record(fields, record.place) for (number, record), fields in predicted}
+        )[:top]
+    else:
+        texts = with_progress(read_strictly(inputs, options))
+        rows = worth_labelling(
+            annotate_records(texts, replace(recipe.pipeline, model=model)), top or _WORTH_LABELLING
+        )
+    if not rows:
+        return say("Found nothing to review")
+    write_sheet(rows, output)
+    say(f"Wrote {len(rows):,} sentences to {output}. Edit its labels column, then run review with --apply")

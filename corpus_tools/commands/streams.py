@@ -1,0 +1,104 @@
+"""How commands take in records and give out results."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from spacy_suicide_sent.errors import InputError
+
+from ..terminal import print_table, say, shows_progress
+
+if TYPE_CHECKING:
+    from ..formats.base import Fields, ReadOptions
+    from ..records import Record
+
+T = TypeVar("T")
+
+SOME_RECORDS_SKIPPED = 3
+_PLACES_NAMED = 3
+
+
+def warn(message: object) -> None:
+    say(f"warning: {message}")
+
+
+def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    from .. import corpus
+
+    if output:
+        corpus.check_output(output, list(inputs))
+
+
+def whole_corpus(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
+    from ..corpus import read_corpus
+
+    return read_corpus(*inputs, options=options, warn=warn)
+
+
+def with_progress(items: Iterable[T], shown: bool = True, unit: str = "documents") -> Iterable[T]:
+    from tqdm import tqdm
+
+    return tqdm(items, unit=f" {unit}", delay=1) if shown and shows_progress() else items
+
+
+def write_or_print(rows: Iterable[Fields], output: Path | None) -> None:
+    from ..corpus import write_sheet
+
+    write_sheet(rows, output) if output else print_table(rows)
+
+
+def print_json(value: Any) -> None:
+    """An undefined figure, NaN, is printed as null."""
+    import orjson
+
+    print(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY).decode())
+
+
+class Stream:
+    """The good records of some inputs. A bad one is reported and passed over, and sets the exit status."""
+
+    def __init__(self) -> None:
+        self._skipped = self._not_english = 0
+        self._not_english_places: list[str] = []
+
+    def read(self, inputs: Sequence[Path], options: ReadOptions) -> Iterator[Record]:
+        from ..corpus import read_items
+
+        if not inputs and sys.stdin.isatty():
+            raise click.UsageError("Name files or folders, or pipe text in.")
+        return self._good(read_items(inputs, options, warn))
+
+    def _good(self, items: Iterable[Record | InputError]) -> Iterator[Record]:
+        good = False
+        for item in items:
+            if isinstance(item, InputError):
+                self.skip(item)
+            else:
+                good = True
+                yield item
+        if self._skipped and not good:
+            sys.exit(1)  # Before an empty output can take the place of an earlier one.
+        if not good:
+            warn("the input holds no document")
+
+    def skip(self, problem: object) -> None:
+        self._skipped += 1
+        say(f"error: {problem}")
+
+    def note_not_english(self, places: list[str]) -> None:
+        self._not_english += len(places)
+        self._not_english_places = (self._not_english_places + places)[:_PLACES_NAMED]
+
+    def finish(self) -> None:
+        if self._not_english:
+            places = ", ".join(self._not_english_places)
+            warn(
+                f"{self._not_english} text(s) do not look like English and are marked not_english, such as {places}"
+            )
+        if self._skipped:
+            sys.exit(SOME_RECORDS_SKIPPED)

@@ -1,0 +1,1 @@
+"""Measures systems and label sets against each other."""

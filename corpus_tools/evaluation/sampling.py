@@ -1,0 +1,25 @@
+"""Draws documents at random, to be labelled blind."""
+
+import heapq
+import random
+from collections.abc import Iterable
+
+from ..formats.base import Fields
+from ..records import Record, sentences_of
+
+
+def blind_sample(
+    records: Iterable[Record], size: int, seed: int, mode: str, keep: tuple[str, ...]
+) -> list[Fields]:
+    """In random order, with no labels or predictions, and of the other fields only those in `keep`."""
+    draw = random.Random(seed)
+    with_text = ((number, record) for number, record in enumerate(records, 1) if record.text.strip())
+    return [
+        {
+            "id": record.fields.get("id", number),
+            "text": record.text,
+            **{column: record.value(column) for column in keep},
+            "sentences": [{"start": s["start"], "end": s["end"]} for s in sentences_of(record, mode)],
+        }
+        for number, record in heapq.nsmallest(size, with_text, key=lambda _: draw.random())
+    ]

@@ -1,0 +1,34 @@
+"""Reads texts that each have one class: a table with a label column, or lines of text, a tab and a label."""
+
+from pathlib import Path
+
+from spacy_suicide_sent.errors import InputError
+
+from .corpus import format_of, read_strictly
+from .formats.base import ReadOptions, Source
+from .records import Record
+
+
+def class_of(record: Record, column: str) -> str:
+    value = record.value(column)
+    if not (name := "" if value is None else str(value).strip().lower().removesuffix(".0")):
+        raise InputError(f"{record.place}: the {column} cell is empty")
+    return name
+
+
+def read_labelled_texts(path: Path, options: ReadOptions, column: str) -> tuple[list[str], list[str]]:
+    if (options.format or format_of(path) or "text") != "text":
+        records = list(read_strictly([path], options))
+        return [record.text for record in records], [class_of(record, column) for record in records]
+    texts, classes, seen = [], [], set()
+    for number, line in enumerate(Source(path, path.stem, options).lines(), 1):
+        if line.strip():
+            text, tab, label = line.rstrip().rpartition("\t")
+            if not tab:
+                raise InputError(f"{path}:{number}: expected a text, a tab and a label")
+            texts.append(text.strip())
+            classes.append(label.strip().lower())
+            seen.add(classes[-1])
+            if len(seen) > 2:
+                raise InputError(f"{path}:{number}: this is a third label, and there must be two")
+    return texts, classes

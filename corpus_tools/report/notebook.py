@@ -1,0 +1,45 @@
+"""The report's note view, for Jupyter."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc
+
+from spacy_suicide_sent.span_groups import EMOTIONS
+
+from ..annotation import Pipeline
+from ..records import Record, with_predictions
+from .notes import Note
+from .page import annotated_within_limits, templates
+
+Shown = str | Doc | Record | dict
+
+
+@dataclass(repr=False)
+class NoteView:
+    html: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def _record(note: Shown, place: str) -> Record:
+    if isinstance(note, Doc):
+        record = Record({"text": note.text}, place)
+        is_annotated = EMOTIONS in note.spans and "scores" in note.spans[EMOTIONS].attrs
+        return Record(with_predictions(record, note, "unknown"), place) if is_annotated else record
+    return (
+        note
+        if isinstance(note, Record)
+        else Record(note if isinstance(note, dict) else {"text": note}, place)
+    )
+
+
+def show_notes(notes: Shown | Iterable[Shown], **settings: Any) -> NoteView:
+    """Texts, Docs or records. Those with no predictions are annotated with the component `settings`."""
+    several = [notes] if isinstance(notes, str | Doc | Record | dict) else notes
+    records = (_record(note, f"note {number}") for number, note in enumerate(several, 1))
+    results = annotated_within_limits(records, Pipeline.of(**settings))
+    views = [Note.of(record, number) for number, record in enumerate(results, 1)]
+    return NoteView(templates().get_template("notes.html").render(notes=views))

@@ -1,0 +1,111 @@
+"""A run from Parquet to Parquet, a row group at a time, that can be stopped and resumed."""
+
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.dataset as ds
+from pyarrow.parquet import ParquetWriter, read_table
+
+from spacy_suicide_sent import __version__
+from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.output import SCRATCH_PREFIX, refuse_full_folder, staged
+
+from ..annotation import Pipeline
+from ..corpus import FINISHED, MANIFEST, files_of, format_of
+from ..formats.base import ReadOptions
+from ..frames import Labeller
+
+_ROWS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Partition:
+    """One row group. Rows without an id are numbered from `first_row`, after `name`."""
+
+    fragment: ds.ParquetFileFragment
+    schema: pa.Schema
+    name: str
+    first_row: int
+    target: Path
+
+    def write(self, labeller: Labeller, stamp: str) -> None:
+        """The target appears whole, so one that exists is done."""
+        labeller.pipeline.refuse_other_stamp(stamp)
+        types = {"id": pa.string()} | dict(zip(self.schema.names, self.schema.types, strict=True))
+        kept = [(new, types[name]) for name, new in labeller.passed_on.items()]
+        schema, row = pa.schema([*kept, *labeller.results]), self.first_row
+        with staged(self.target) as draft, ParquetWriter(draft, schema) as writer:
+            for batch in self.fragment.to_batches(self.schema, batch_size=_ROWS_AT_ONCE, use_threads=False):
+                frame = batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+                if "id" in labeller.columns and "id" not in frame:
+                    frame["id"] = [f"{self.name}-{number}" for number in range(row, row + len(frame))]
+                row += len(frame)
+                writer.write_table(pa.Table.from_pandas(labeller(frame), schema, preserve_index=False))
+
+
+class Run:
+    def __init__(
+        self, inputs: Sequence[Path], output: Path, pipeline: Pipeline, options: ReadOptions, rows: str | None
+    ) -> None:
+        files = {str(path.resolve()): name for path, name in files_of(inputs, options)}
+        if other := next(
+            (path for path in files if (options.format or format_of(Path(path))) != "parquet"), None
+        ):
+            raise InputError(f"{other}: a cluster reads Parquet only; use convert first")
+        self._output = output.resolve()
+        try:
+            dataset = ds.dataset(list(files), partitioning="hive")
+            fragments = list(dataset.get_fragments())
+            schemas = [dataset.schema, *(fragment.physical_schema for fragment in fragments)]
+            schema = pa.unify_schemas(schemas, promote_options="permissive").remove_metadata()
+        except pa.ArrowException:
+            raise InputError(
+                f"{inputs[0]}: a Parquet file is damaged, or its columns clash with another's"
+            ) from None
+
+        self.partitions: list[Partition] = []
+        for fragment in fragments:
+            row = 1
+            for group in fragment.split_by_row_group():
+                target = self._output / f"part-{len(self.partitions):06}.parquet"
+                self.partitions.append(Partition(group, schema, files[fragment.path], row, target))
+                row += group.row_groups[0].num_rows
+        has_id = Labeller(pipeline, tuple(schema.names), options.text_column).layout.id
+        columns = tuple(schema.names if has_id else ["id", *schema.names])
+        self.labeller = Labeller(pipeline.portable(), columns, options.text_column, rows or "sentence")
+        self.stamp = pipeline.stamp
+        sizes = {path: [Path(path).stat().st_size, Path(path).stat().st_mtime_ns] for path in files}
+        self._manifest = json.dumps(
+            {"version": __version__, "model": self.stamp, "settings": asdict(self.labeller), "inputs": sizes},
+            indent=1,
+        )
+
+    def start(self) -> list[Partition]:
+        """The partitions still to do."""
+        manifest = self._output / MANIFEST
+        if not manifest.is_file():
+            refuse_full_folder(self._output)
+            with staged(manifest) as draft:
+                draft.write_text(self._manifest, encoding="utf-8")
+        elif manifest.read_text(encoding="utf-8") != self._manifest:
+            raise InputError(
+                f"{self._output} holds a run with other input, settings or model; choose a new folder"
+            )
+        for abandoned in self._output.glob(f"{SCRATCH_PREFIX}*"):
+            shutil.rmtree(abandoned)
+        return [partition for partition in self.partitions if not partition.target.exists()]
+
+    def finish(self) -> Iterator[tuple[str, str | None]]:
+        """Marks the output complete. Gives the place and error of each bad row, and of each not in English."""
+        (self._output / FINISHED).touch()
+        for partition in self.partitions:
+            flags = read_table(partition.target, columns=["error", "not_english"]).to_pandas()
+            flagged = flags["error"][flags["error"].notna() | flags["not_english"].eq(True)]
+            yield from (
+                (f"{partition.target}:{i + 1}", None if pd.isna(e) else e) for i, e in flagged.items()
+            )

@@ -1,0 +1,1 @@
+"""The spaCy project template. Installed as spacy_suicide_sent.template."""

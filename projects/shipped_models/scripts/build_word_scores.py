@@ -1,0 +1,19 @@
+"""Write the bundled table of word scores, from the English seeds and the bundled vectors."""
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from spacy_suicide_sent.text.lexicon import common_vectors, word_list
+from spacy_suicide_sent.words.fitting import ScoreSettings, polarities
+from spacy_suicide_sent.words.scores import SHIPPED_TABLE
+from spacy_suicide_sent.words.seeds import Seeds
+from spacy_suicide_sent.words.vectors import WordVectors, unit_rows
+
+if __name__ == "__main__":
+    vectors = WordVectors(list(word_list("common")), unit_rows(common_vectors()))
+    scores, seeds = polarities(vectors, Seeds.read().signs, ScoreSettings.neighbours, antonyms=True)
+    lines = (
+        f"{word}\t{score:.3f}\t{seed}\n"
+        for word, score, seed in zip(vectors.words, scores, seeds, strict=True)
+        if score and (word == seed or word not in STOP_WORDS)
+    )
+    SHIPPED_TABLE.write_text("".join(lines), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Author-level methods: style markers, group comparison and early screening."""

@@ -1,0 +1,149 @@
+"""Reads dictionaries: our word lists, LIWC's `.dic` and `.dicx` files, and Empath's categories."""
+
+import csv
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..errors import InputError
+from ..extras import require
+from ..text.lexicon import PATTERNS
+from ..text.user_files import read_text, read_toml, strings, table
+from .dictionary import Dictionary, Weights
+from .tokens import folded, term_of
+
+_ID = r"\d{1,9}"
+_CONDITION = (
+    rf"(?:\((?P<after>{_ID}(?: +{_ID})*) *\)|<(?P<before>[^<>\s]+)>) *(?P<then>{_ID})(?:/(?P<other>{_ID}))?"
+)
+_FIELD = re.compile(rf"{_CONDITION}|(?P<plain>{_ID})(?!\S)|\S+")
+# Where spaces stand for tabs, the term ends before the first field.
+_FIRST_FIELD = re.compile(r"\s(?=\d+(?!\S)|\(\d|<\S+>\d)")
+_LONGEST_LINE = 10_000
+_LIWC_2015_CONTEXT = re.compile(r"\([^()]*\w[^()]*\)")
+
+
+def word_lists(path: Path) -> Dictionary:
+    classes = table(table(read_toml(path), str(path), ("classes",)).get("classes", {}), f"{path}: classes")
+    entries: dict[str, Weights] = defaultdict(dict)
+    includes = defaultdict(list)
+    for category, value in classes.items():
+        for term in filter(None, map(str.strip, "|".join(strings(value, f"{path}: {category}")).split("|"))):
+            if term[0] != "@":
+                entry = entries[term_of(term.removeprefix("-") or term)]
+                entry[category] = entry.get(category, 1.0) * (term[0] != "-")
+            elif term[1:] in classes:
+                includes[category].append(term[1:])
+            else:
+                raise InputError(f'{path}: {category}: there is no class "{term[1:]}"')
+    return Dictionary(path.stem, list(classes), dict(entries), False, dict(includes))
+
+
+@cache
+def shipped_lists(language: str) -> Dictionary:
+    """Empty for a language that has none, which leaves the markers that need no word list."""
+    path = Path(str(PATTERNS / "style" / f"{language}.toml"))
+    return word_lists(path) if path.is_file() else Dictionary(language, [], {}, False)
+
+
+@cache
+def empath_categories() -> Dictionary:
+    """From its data file. Empath's own code is never run, because some of it calls a server."""
+    require("authors", "empath")
+    source = Path(str(getattr(find_spec("empath"), "origin", ""))).parent / "data" / "categories.tsv"
+    entries: dict[str, Weights] = defaultdict(dict)
+    rows = [line.split("\t") for line in source.read_text(encoding="utf-8").splitlines()]
+    for name, *words in rows:
+        for word in filter(None, map(str.strip, words)):
+            entries[term_of(word.replace("_", " "))][f"empath_{name}"] = 1.0
+    return Dictionary("empath", sorted({f"empath_{row[0]}" for row in rows}), dict(entries), False)
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if len(line) > _LONGEST_LINE:
+            raise InputError(f"{path}:{number}: the line is over {_LONGEST_LINE:,} characters")
+        if line.strip():
+            yield f"{path}:{number}", line.strip()
+
+
+def _dic_categories(path: Path, lines: Iterator[tuple[str, str]]) -> dict[int, str]:
+    place, line = next(lines, (str(path), ""))
+    if line != "%":
+        raise InputError(f"{place}: a .dic file opens with a line that holds only %")
+    names: dict[int, str] = {}
+    for place, line in lines:
+        if line == "%":
+            return names
+        found = re.match(rf"({_ID})\s+([^\s(][^\t(]*)", line)
+        if not found or int(found[1]) in names:
+            raise InputError(f"{place}: expected a new category number and its name, or %")
+        names[int(found[1])] = found[2].strip()
+    raise InputError(f"{path}: the categories are not closed by a second %")
+
+
+def read_dic(path: Path) -> Dictionary:
+    lines = _lines(path)
+    names = _dic_categories(path, lines)
+    dictionary = Dictionary(path.stem, list(dict.fromkeys(names.values())), {}, True)
+
+    def named(number: str, place: str) -> str:
+        if int(number) not in names:
+            raise InputError(f"{place}: there is no category {number}")
+        return names[int(number)]
+
+    for place, line in lines:
+        written, *rest = line.split("\t", 1) if "\t" in line else _FIRST_FIELD.split(line, 1)
+        fields = list(_FIELD.finditer(rest[0])) if rest else []
+        # LIWC 2015 puts a neighbouring word in brackets, as in "(i) like". We read that as a phrase.
+        term = term_of(_LIWC_2015_CONTEXT.sub(lambda found: found[0][1:-1], written))
+        if not (term and fields and all(field["plain"] or field["then"] for field in fields)):
+            raise InputError(f"{place}: expected a term and its category numbers")
+        entry = dictionary.entries.setdefault(term, {})
+        for field in fields:
+            if field["plain"]:
+                entry[named(field["plain"], place)] = 1.0
+                continue
+            after = [named(number, place) for number in (field["after"] or "").split()]
+            outcomes = [number and named(number, place) for number in field.group("then", "other")]
+            dictionary.conditions.setdefault(term, []).append(
+                [folded(field["before"] or ""), after, *outcomes]
+            )
+    return dictionary
+
+
+def read_dicx(path: Path) -> Dictionary:
+    places, lines = zip(*(list(_lines(path)) or [(str(path), "")]), strict=True)
+    delimiter = max(",;\t", key=lines[0].count)
+    header, *rows = (
+        [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))] for line in lines
+    )
+    if len(header) < 2 or not all(header[1:]) or len(set(header)) < len(header):
+        raise InputError(
+            f"{places[0]}: expected a header with the term's column, then a name for each category"
+        )
+    entries: dict[str, Weights] = {}
+    for place, (written, *cells) in zip(places[1:], rows, strict=True):
+        if any(cells[len(header) - 1 :]) or (any(cells) and not term_of(written)):
+            raise InputError(f"{place}: expected a term, and a cell for each category")
+        for category, cell in zip(header[1:], cells, strict=False):
+            try:
+                weight = 1.0 if cell in ("X", "x") else float(cell.replace(",", ".") or 0)
+            except ValueError:
+                weight = math.nan
+            if not math.isfinite(weight):
+                raise InputError(f"{place}: the cell under {category} must be X, a number or blank")
+            if weight:
+                entries.setdefault(term_of(written), {})[category] = weight
+    return Dictionary(path.stem, header[1:], entries, True)
+
+
+def read_dictionary(path: str | Path) -> Dictionary:
+    readers = {".dic": read_dic, ".dicx": read_dicx, ".toml": word_lists}
+    if Path(path).suffix.lower() not in readers:
+        raise InputError(f"{path}: a dictionary's name ends in one of {', '.join(readers)}")
+    return readers[Path(path).suffix.lower()](Path(path))

@@ -1,0 +1,1 @@
+"""Early screening: scores authors from their writings so far."""

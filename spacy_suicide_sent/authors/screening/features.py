@@ -1,0 +1,102 @@
+"""Writings as counts that add up, so that an author is one running sum and a round costs only its new writings."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack, vstack
+
+from ...arrays import Array, bounds_of
+from ...errors import InputError
+from ...text.privacy import public_words
+from .. import markers
+from ..tokens import WORD, folded, words_of
+from . import paragraph_vectors
+from .feelings import Feelings
+from .histories import History
+
+MOST_TERMS = 5000
+_FEWEST_AUTHORS = 3
+_CHARACTERS_AT_ONCE = 100_000
+# An author's rates start from the corpus's, as if from so many words, so that a first short post is not extreme.
+_PRIOR_WORDS = 20
+
+
+def choose_terms(histories: Sequence[History], stop_words: Collection[str]) -> tuple[list[str], Array]:
+    """The words that most authors use, never a name or a number, and their inverse document frequencies."""
+    written = [{word for text in history.writings for word in WORD.findall(text)} for history in histories]
+    public = set(map(folded, public_words(written, _FEWEST_AUTHORS))).difference(stop_words)
+    authors = Counter(word for words in written for word in public.intersection(map(folded, words)))
+    ranked = sorted(authors, key=lambda word: (-authors[word], word))[:MOST_TERMS]
+    terms = [word for word in ranked if authors[word] >= min(_FEWEST_AUTHORS, len(histories) // 2)]
+    if not terms:
+        raise InputError(f"{histories[0].place}: the authors have no words in common to learn from")
+    return terms, np.log(
+        (len(histories) + 1) / np.array([authors[word] + 1 for word in terms], np.float32)
+    ) + 1
+
+
+@dataclass
+class Features:
+    """Columns: the style counts, the feelings, the paragraph vectors, then the terms. `prior` is set by training."""
+
+    counter: markers.StyleCounter
+    terms: list[str]
+    idf: Array
+    feelings: Feelings | None = None
+    paragraphs: paragraph_vectors.ParagraphVectors | None = None
+    prior: Array = field(default_factory=lambda: np.zeros(1, np.float32))
+
+    @cached_property
+    def names(self) -> list[str]:
+        feelings = self.feelings.names if self.feelings else []
+        paragraphs = paragraph_vectors.NAMES if self.paragraphs else []
+        return [*self.counter.names, *feelings, *paragraphs, *(f'word "{term}"' for term in self.terms)]
+
+    @property
+    def rates(self) -> int:
+        """The number of columns before the terms."""
+        return len(self.names) - len(self.terms)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
+
+    def term_counts(self, writings: Sequence[list[str]]) -> csr_matrix:
+        found = [[self._columns[word] for word in words if word in self._columns] for words in writings]
+        bounds, columns = bounds_of(list(map(len, found))), [column for row in found for column in row]
+        return csr_matrix((np.ones(len(columns), np.float32), columns, bounds), (len(found), len(self.terms)))
+
+    def counts(self, texts: Sequence[str]) -> csr_matrix:
+        batch = np.cumsum([len(text) + 50 for text in texts]) // _CHARACTERS_AT_ONCE
+        cuts = [0, *(np.diff(batch).nonzero()[0] + 1).tolist(), len(texts)]
+        batches = [
+            self._counts(texts[start:end]) for start, end in pairwise(cuts) if end > start
+        ]
+        return vstack(batches, "csr") if batches else csr_matrix((0, len(self.names)), dtype=np.float32)
+
+    def _counts(self, texts: Sequence[str]) -> csr_matrix:
+        writings, parts = list(map(words_of, texts)), [self.counter.counts(texts)]
+        parts[0][:, markers.DISTINCT] = 0  # They do not add up.
+        if self.feelings:
+            parts.append(self.feelings.sums(texts))
+        if self.paragraphs:
+            parts.append(self.paragraphs.infer(writings) * parts[0][:, markers.WORDS, None])
+        return hstack([csr_matrix(np.hstack(parts), dtype=np.float32), self.term_counts(writings)], "csr")
+
+    def set_prior(self, sums: Array) -> None:
+        pooled = sums[:, : self.rates].sum(axis=0)
+        self.prior = pooled * _PRIOR_WORDS / pooled[markers.WORDS]
+
+    def profiles(self, sums: Array) -> Array:
+        """From summed counts to what a scorer reads: rates per hundred words, and TF-IDF of unit length."""
+        profiles = np.empty(sums.shape, np.float32)
+        profiles[:, : self.rates] = self.counter.markers(sums[:, : self.rates] + self.prior)
+        profiles[:, markers.WORDS] = 0  # How much an author has written depends on when they are asked.
+        weights = np.log1p(sums[:, self.rates :], out=profiles[:, self.rates :])
+        weights *= self.idf
+        weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights)).clip(1e-9)[:, None]
+        return profiles

@@ -1,0 +1,37 @@
+"""What the sentence emotions and the word scores say of each writing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import spacy
+
+from ...arrays import Array, owners
+from ...emotions.features import sum_runs
+from ...emotions.model import Model
+from ...emotions.votes import decide
+from ...text.reading import read_words
+from ...words.scores import WordScores
+
+_MOST_WORDS_REMEMBERED = 50_000
+
+
+@dataclass
+class Feelings:
+    emotions: Model
+    word_scores: WordScores
+    _nlp: spacy.Language = field(default_factory=lambda: spacy.blank("en"), repr=False)
+
+    @property
+    def names(self) -> list[str]:
+        return [*(f"emotion {label}" for label in self.emotions.labels), "positive words", "negative words"]
+
+    def sums(self, texts: Sequence[str]) -> Array:
+        """Each label's scores summed over sentences, then the positive and the negative word scores."""
+        if len(self._nlp.vocab) > _MOST_WORDS_REMEMBERED:
+            self._nlp = spacy.blank("en")
+        docs = list(map(self._nlp.tokenizer, texts))
+        tokens, words = self.word_scores.score_tokens(docs), read_words(docs)
+        scores = decide(self.emotions.vote(words), words.blank).scores.astype(np.float32)
+        signed = [np.bincount(owners(tokens.bounds), (s * tokens.score).clip(0), len(docs)) for s in (1, -1)]
+        return np.column_stack([sum_runs(scores, words.sentences.doc_bounds), *signed])

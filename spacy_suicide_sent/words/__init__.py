@@ -1,0 +1,1 @@
+"""Word-level methods: cognitive-emotional scores, hyperoctant clusters and emotional embeddings."""
