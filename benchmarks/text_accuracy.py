@@ -1,29 +1,26 @@
-"""Sentence splitting and placeholders against the notes: python benchmarks/text_accuracy.py DATA_FOLDER"""
+"""Sentence splitting, placeholders and the check for other languages."""
 
-import json
-import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
 
 import spacy
+from common import notes, run_parts, table
 from spacy.scorer import PRFScore
 
-
-def read(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+from corpus_tools.language import is_plainly_not_english
 
 
 def visible(text: str) -> int:
     return len("".join(text.split()))
 
 
-def boundary_f1(notes: list[dict], lay_out: Callable[[str], str], component: str) -> float:
+def boundary_f1(gold_notes: list[dict], lay_out: Callable[[str], str], component: str) -> float:
     """Over the boundaries inside each note, once its sentences are joined by spaces and laid out."""
     nlp = spacy.blank("en")
     nlp.add_pipe(component)
     score = PRFScore()
-    for note in notes:
+    for note in gold_notes:
         text = lay_out(" ".join(note["text"][s["start"] : s["end"]] for s in note["sentences"]))
         gold = {visible(note["text"][: s["start"]]) for s in note["sentences"]}
         found = {visible(text[: sentence.start_char]) for sentence in nlp(text).sents}
@@ -35,32 +32,52 @@ def wrapped(text: str) -> str:
     return textwrap.fill(text, 70, break_long_words=False, break_on_hyphens=False)
 
 
-def placeholder_score(letters: list[dict]) -> PRFScore:
+def placeholder_scores(letters: list[dict]) -> dict[str, PRFScore]:
     """A match has the same type and an overlapping span, and each gold entity matches once."""
     nlp = spacy.blank("en")
     nlp.add_pipe("suicide_sent_placeholders")
-    score = PRFScore()
+    scores: dict[str, PRFScore] = defaultdict(PRFScore)
     for letter in letters:
         unmatched = list(letter["entities"])
-        for span in nlp(letter["text"]).spans["placeholders"]:
+        doc = nlp(letter["text"])
+        for span in doc.spans["placeholders"]:
             same = [e for e in unmatched if e["label"] == span.label_]
             if match := next(
                 (e for e in same if e["start"] < span.end_char and span.start_char < e["end"]), None
             ):
                 unmatched.remove(match)
-                score.tp += 1
+                scores[span.label_].tp += 1
             else:
-                score.fp += 1
-        score.fn += len(unmatched)
-    return score
+                scores[span.label_].fp += 1
+        for entity in unmatched:
+            scores[entity["label"]].fn += 1
+    return {**scores, "placeholders": sum(scores.values(), PRFScore())}
 
 
-if __name__ == "__main__":
-    folder = Path(sys.argv[1]) / "notes"
-    dev = read(folder / "dev.jsonl")
+def splitting() -> None:
+    dev = notes("dev")
     for name in ("suicide_sent_sentences", "sentencizer"):
         print(
             f"{name}: paragraphs {boundary_f1(dev, str, name):.3f}, wrapped {boundary_f1(dev, wrapped, name):.3f}"
         )
-    found = placeholder_score(read(folder / "letters.jsonl"))
-    print(f"placeholders: P {found.precision:.3f} R {found.recall:.3f} F1 {found.fscore:.3f}")
+
+
+def placeholders() -> None:
+    for name, found in placeholder_scores(notes("letters")).items():
+        print(
+            f"{name} ({found.tp + found.fn}): P {found.precision:.3f} R {found.recall:.3f} F1 {found.fscore:.3f}"
+        )
+
+
+def language() -> None:
+    for name in (
+        "brighter/es_test.csv",
+        "brighter/ru_test.csv",
+        "cssrs/posts.csv",
+        "empathetic/situations.csv",
+    ):
+        print(f"{name}: {table(name)['text'].map(is_plainly_not_english).mean():.2%} marked as not English")
+
+
+if __name__ == "__main__":
+    run_parts(splitting, placeholders, language)

@@ -111,6 +111,9 @@ def _annotator(pipeline: Pipeline, _stamp: str, _thread: int) -> Annotator:
     return Annotator(*pipeline.build(), pipeline.name)
 
 
+forget_annotators = _annotator.cache_clear
+
+
 def annotator_for(pipeline: Pipeline) -> Annotator:
     """Loaded once for each thread, because a tokenizer cannot be shared."""
     return _annotator(pipeline, pipeline.stamp, threading.get_ident())

@@ -64,6 +64,7 @@ def test_given_boundaries_are_kept(nlp):
     [
         ("Give it to Bill", [("Bill", "NAME")]),
         ("Pay the bill", []),
+        ("Ruth\nP.S. It is paid.\nWalter", [("Ruth", "SALUTATION"), ("Walter", "NAME")]),
         ("Dear Jane,", [("Dear Jane", "SALUTATION")]),
         ("It was due on March 3, 1988.", [("March 3, 1988", "DATE")]),
         ("There is $1,200.50 left.", [("$1,200.50", "MONEY")]),

@@ -27,6 +27,10 @@ embedding = shared.option_group(
         "--stop-words", type=click.Choice(["keep", "keep-negation", "drop"]), default="keep"
     ),
     lemmas=click.option("--lemmas", is_flag=True, help="Replace words by their lemmas, as the paper does."),
+    context=click.option("--context/--no-context", default=True, help="Weigh words by negation and clause."),
+    shared=click.option(
+        "--shared/--no-shared", default=True, help="Carry what is learned over to similar words."
+    ),
     random_state=click.option("--seed", "random_state", type=click.IntRange(0), default=0),
 )
 
@@ -63,6 +67,7 @@ def embed(
     from spacy_suicide_sent.errors import InputError
     from spacy_suicide_sent.output import refuse_full_folder, staged
     from spacy_suicide_sent.words.baselines import cross_validate
+    from spacy_suicide_sent.words.embeddings import unit_vectors
 
     from ..labelled_texts import read_labelled_texts
 
@@ -73,7 +78,9 @@ def embed(
     texts, classes = read_labelled_texts(file, options, label_column)
     if len(set(classes)) != 2:
         raise InputError(f"{file}: the texts must be of two classes, but they are of {len(set(classes))}")
-    model.set_params(vectors=model.pretrained(model.messages([*texts, *nearest, *similar])))
+    model.set_params(
+        vectors=unit_vectors(model.vectors, model.messages([*texts, *similar]), model.random_state)
+    )
     systems = cross_validate(texts, classes, model, folds)
 
     answers: dict[str, Any] = {}

@@ -23,23 +23,27 @@ _SHAPE_TAGS["Capital"] = _SHAPE_TAGS["Title"] | _SHAPE_TAGS["Upper"]
 
 
 @cache
-def _matcher() -> tuple[Matcher, Array]:
-    """The shipped patterns, and the type of each."""
+def _matcher() -> tuple[Matcher, Array, Array]:
+    """The shipped patterns, the type of each, and whether it holds only on a note's first line."""
     source = tomli.loads((PATTERNS / "placeholders.toml").read_text(encoding="utf-8"))
     parse = Parser(source["classes"], _SHAPE_TAGS).parse
-    patterns, types = [], []
+    patterns, kinds = [], []
     for entity in source["entity"]:
         not_after = parse(entity["not_after"]) if "not_after" in entity else None
         patterns += [Pattern(parse(pattern), not_after) for pattern in entity["patterns"]]
-        types += [PLACEHOLDER_TYPES.index(entity["type"])] * len(entity["patterns"])
-    return Matcher(patterns, _SHAPE_TAGS), np.array(types)
+        kinds += [(PLACEHOLDER_TYPES.index(entity["type"]), "first_line" in entity)] * len(entity["patterns"])
+    types, first_line = np.array(kinds).T
+    return Matcher(patterns, _SHAPE_TAGS), types, first_line == 1
 
 
 def find_placeholders(words: Words) -> Array:
     """Rows of first word, end word and type. Of overlapping matches the earliest wins, then the longest."""
-    matcher, types = _matcher()
+    matcher, types, first_line = _matcher()
     matches = matcher.find(words, words.per_word(words.sentences.pieces.shape + 1), every_match=True)
-    _, pattern, start, end = matches.T
+    firsts = words.sentences.doc_bounds
+    opens_note = np.zeros(len(words), bool)
+    opens_note[firsts[:-1][firsts[1:] - firsts[:-1] > 1]] = True
+    _, pattern, start, end = matches[opens_note.take(matches[:, 0]) | ~first_line.take(matches[:, 1])].T
     rows = np.column_stack([start, end, types.take(pattern)])[np.lexsort((pattern, -end, start))]
     kept, reached = [], 0
     for row in rows.tolist():

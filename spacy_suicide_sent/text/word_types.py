@@ -103,6 +103,7 @@ def _kind(form: str, written: str, case: str, word_class: str) -> str:
 
 
 _records: dict[int, bytes] = {}
+forget_types = _records.clear
 
 
 def _describe(orth: int, text: str) -> bytes:
@@ -116,7 +117,7 @@ def _describe(orth: int, text: str) -> bytes:
         key = hash_string(form) if form else 0
         record.append(_pack(key, start, end, place, kind, _SHAPE_NUMBERS[case, word_class]))
     if len(_records) >= _MOST_TYPES:
-        _records.clear()
+        forget_types()
     packed = _records[orth] = b"".join(record)
     return packed
 

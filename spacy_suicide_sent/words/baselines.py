@@ -14,7 +14,8 @@ from sklearn.pipeline import make_pipeline
 
 from ..arrays import Array
 from ..errors import InputError
-from .embeddings import WEIGHTINGS, EmotionalEmbeddings, word_counts
+from .embeddings import WEIGHTINGS, EmotionalEmbeddings, unit_vectors
+from .preprocessing import preprocess, weight_matrix, words_in
 
 
 def cross_validate(
@@ -25,9 +26,9 @@ def cross_validate(
     if len(names) != 2 or sizes.min() < folds:
         found = f"{len(names)} class(es), the smallest with {min(sizes, default=0)}"
         raise InputError(f"{folds} folds need two classes with at least {folds} texts each; found {found}")
-    messages = model.messages(texts)
-    vectors = model.pretrained(messages)  # They use no labels, so one set serves every fold.
-    sums = word_counts(messages, vectors) @ vectors.matrix
+    messages = preprocess(texts, model.stop_words, model.lemmas, context=False)
+    vectors = unit_vectors(model.vectors, messages, model.random_state)  # Label-free, so one set serves all.
+    sums = weight_matrix(messages, vectors) @ vectors.matrix
     figures = defaultdict(list)
     for train, test in StratifiedKFold(folds, shuffle=True, random_state=model.random_state).split(sums, y):
         systems = {
@@ -35,7 +36,7 @@ def cross_validate(
                 f"EWE({w})": (clone(model).set_params(weighting=w, vectors=vectors), texts)
                 for w in WEIGHTINGS
             },
-            "naive_bayes": (make_pipeline(CountVectorizer(analyzer=list), MultinomialNB()), messages),
+            "naive_bayes": (make_pipeline(CountVectorizer(analyzer=words_in), MultinomialNB()), messages),
             "two_step": (LogisticRegression(max_iter=1000), sums),
         }
         for name, (system, inputs) in systems.items():

@@ -7,17 +7,18 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from thinc.api import Adam, Linear, Model, chain
 
 from ..arrays import Array
 from ..errors import InputError
-from .preprocessing import preprocess
+from .preprocessing import Message, preprocess, weight_matrix, words_in
 from .vectors import BUNDLED, TRAINED, WordVectors, load_vectors, nearest_rows, train_word2vec, unit_rows
 
 WEIGHTINGS = ("1", "delta-idf")
 _BATCH = 32
+_SHARED_PACE = 3.0
+_WORD_DROPOUT = 0.2
 _SETTLED = 1e-5
 
 
@@ -43,6 +44,18 @@ def _weighted_sum(vectors: Array, pace: float) -> Model:
     return Model("weighted_sum", forward)
 
 
+def _shared_map(matrix: Array, pace: float) -> Model:
+    def forward(_model: Model, sums: Array, is_train: bool) -> tuple[Array, Callable]:
+        def backprop(gradient: Array) -> Array:
+            earlier = gradient @ matrix.T
+            matrix[:] -= pace * sums.T @ gradient
+            return earlier
+
+        return sums @ matrix, backprop
+
+    return Model("shared_map", forward)
+
+
 def _tanh() -> Model:
     def forward(_model: Model, inputs: Array, is_train: bool) -> tuple[Array, Callable]:
         outputs = np.tanh(inputs)
@@ -58,14 +71,18 @@ def _linear(outputs: int, inputs: int, random: np.random.Generator) -> Model:
     return layer
 
 
-def word_counts(messages: list[list[str]], vectors: WordVectors) -> csr_matrix:
-    return CountVectorizer(analyzer=list, vocabulary=vectors.rows, dtype=np.float32).transform(messages)
+def unit_vectors(source: str | WordVectors, messages: list[Message], seed: int = 0) -> WordVectors:
+    """The vectors of these messages' words, of unit length."""
+    words = list(map(words_in, messages))
+    found = load_vectors(train_word2vec(words, seed) if source == TRAINED else source, set().union(*words))
+    return WordVectors(found.words, unit_rows(found.matrix))
 
 
 class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
     """EWE(1) or EWE(delta-idf), on texts of two classes. docs/words.md describes the settings.
 
-    `vectors_` holds the tuned vectors. A word that training never saw keeps its pretrained vector.
+    `vectors_` holds the tuned vectors. With `shared`, all words also pass through one learned linear map, so
+    that what is learned of one word carries over to those like it, and to words that training never saw.
     """
 
     def __init__(
@@ -74,31 +91,28 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
         weighting: str = "1",
         stop_words: str = "keep",
         lemmas: bool = False,
+        context: bool = True,
+        shared: bool = True,
         hidden: int = 32,
-        epochs: int = 30,
-        learning_rate: float = 0.002,
-        vector_learning_rate: float = 1.0,
-        word_dropout: float = 0.3,
+        epochs: int = 12,
+        learning_rate: float = 0.001,
+        vector_learning_rate: float = 0.3,
         random_state: int = 0,
     ) -> None:
         self.vectors = vectors
         self.weighting = weighting
         self.stop_words = stop_words
         self.lemmas = lemmas
+        self.context = context
+        self.shared = shared
         self.hidden = hidden
         self.epochs = epochs
         self.learning_rate = learning_rate
         self.vector_learning_rate = vector_learning_rate
-        self.word_dropout = word_dropout
         self.random_state = random_state
 
-    def messages(self, texts: Iterable[str]) -> list[list[str]]:
-        return preprocess(texts, self.stop_words, self.lemmas)
-
-    def pretrained(self, messages: list[list[str]]) -> WordVectors:
-        source = train_word2vec(messages, self.random_state) if self.vectors == TRAINED else self.vectors
-        found = load_vectors(source, {word for message in messages for word in message})
-        return WordVectors(found.words, unit_rows(found.matrix))
+    def messages(self, texts: Iterable[str]) -> list[Message]:
+        return preprocess(texts, self.stop_words, self.lemmas, self.context)
 
     def fit(self, X: Iterable[str], y: Any) -> "EmotionalEmbeddings":
         messages = self.messages(X)
@@ -108,48 +122,57 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
             raise InputError(f"the texts must be of two classes, but they are of {len(self.classes_)}")
         if self.weighting not in WEIGHTINGS:
             raise InputError(f"weighting must be one of {', '.join(WEIGHTINGS)}")
-        self.vectors_ = self.pretrained(messages)
-        counts = word_counts(messages, self.vectors_)
-        plain = np.ones(counts.shape[1], np.float32)
-        self.word_weights_ = plain if self.weighting == "1" else delta_idf(counts, positive == 1)
-        self._train(counts.multiply(self.word_weights_).tocsr(), positive.astype(np.float32)[:, None])
+        self.vectors_ = unit_vectors(self.vectors, messages, self.random_state)
+        self.centre_ = self.vectors_.matrix.mean(axis=0) * self.shared
+        self.vectors_.matrix = unit_rows(self.vectors_.matrix - self.centre_)
+        weights = weight_matrix(messages, self.vectors_)
+        plain = np.ones(weights.shape[1], np.float32)
+        self.word_weights_ = plain if self.weighting == "1" else delta_idf(weights, positive == 1)
+        self._train(weights.multiply(self.word_weights_).tocsr(), positive.astype(np.float32)[:, None])
         return self
 
     def _train(self, weights: csr_matrix, targets: Array) -> None:
         random, matrix = np.random.default_rng(self.random_state), self.vectors_.matrix
+        self.map_ = np.eye(matrix.shape[1], dtype=np.float32)
         hidden, output = _linear(self.hidden, matrix.shape[1], random), _linear(1, self.hidden, random)
-        network: Model = chain(_weighted_sum(matrix, self.vector_learning_rate), hidden, _tanh(), output)
+        shared = _shared_map(self.map_, _SHARED_PACE * self.shared)
+        network: Model = chain(
+            _weighted_sum(matrix, self.vector_learning_rate), shared, hidden, _tanh(), output
+        )
         optimizer, earlier = Adam(self.learning_rate, use_averages=False), np.inf
-        for _ in range(self.epochs):
+        for epoch in range(self.epochs):
             loss, order = 0.0, random.permutation(len(targets))
-            shuffled = weights[order]
-            shuffled.data *= random.random(shuffled.nnz) >= self.word_dropout
+            shuffled, pace = weights[order], 1 - epoch / self.epochs
+            optimizer.learn_rate = self.learning_rate * pace
+            shuffled.data *= (random.random(shuffled.nnz) >= _WORD_DROPOUT) / (1 - _WORD_DROPOUT)
             for start in range(0, len(order), _BATCH):
                 logits, backprop = network.begin_update(shuffled[start : start + _BATCH])
                 wanted = targets[order[start : start + _BATCH]]
                 loss += (np.logaddexp(0, logits) - wanted * logits).sum() / len(order)
-                backprop((expit(logits) - wanted) / _BATCH)
+                backprop((expit(logits) - wanted) * pace / _BATCH)
                 network.finish_update(optimizer)
             if abs(earlier - loss) <= _SETTLED:
                 break
             earlier = loss
+        self.vectors_.matrix = matrix @ self.map_
         self.layers_ = [(layer.get_param("W"), layer.get_param("b")) for layer in (hidden, output)]
 
     def transform(self, X: Iterable[str]) -> Array:
         """Each text's weighted sum of word vectors. One with no known word is zero."""
         check_is_fitted(self)
         messages = self.messages(X)
-        sums = word_counts(messages, self.vectors_).multiply(self.word_weights_) @ self.vectors_.matrix
-        unseen = {word for message in messages for word in message}.difference(self.vectors_.rows)
+        sums = weight_matrix(messages, self.vectors_).multiply(self.word_weights_) @ self.vectors_.matrix
+        unseen = set().union(*map(words_in, messages)).difference(self.vectors_.rows)
         if unseen and self.weighting == "1" and self.vectors != TRAINED:
             # With a word that is known to have a vector, so that loading finds at least one.
             found = load_vectors(self.vectors, {*unseen, self.vectors_.words[0]}).among(unseen)
-            if found.words:
-                sums += word_counts(messages, found) @ unit_rows(found.matrix)
+            sums += (
+                weight_matrix(messages, found) @ unit_rows(unit_rows(found.matrix) - self.centre_) @ self.map_
+            )
         return sums
 
     def decision_function(self, X: Iterable[str]) -> Array:
-        sums = self.transform(X) * (1 - self.word_dropout)
+        sums = self.transform(X)
         (hidden, hidden_bias), (output, output_bias) = self.layers_
         return (np.tanh(sums @ hidden.T + hidden_bias) @ output.T + output_bias)[:, 0]
 

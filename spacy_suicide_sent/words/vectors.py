@@ -78,7 +78,7 @@ class WordVectors:
         nlp = blank(language)
         keys = [nlp.vocab.strings.add(word) for word in self.words]
         nlp.vocab.vectors = spacy.vectors.Vectors(
-            strings=nlp.vocab.strings, data=self.matrix.astype(np.float32), keys=keys, attr="LOWER"
+            strings=nlp.vocab.strings, data=self.matrix.astype(np.float32), keys=keys
         )
         nlp.to_disk(path)
 

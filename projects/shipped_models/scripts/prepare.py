@@ -104,14 +104,16 @@ def with_author(note: dict) -> dict:
 
 
 def other_posts(data: Path, notes: list[dict]) -> Iterator[dict]:
-    """Further posts by the authors in the training notes, so that every other author stays unseen."""
+    """Further posts. The dev notes' authors are left out, and a third of the rest, for measuring screening."""
 
     def opening(text: str) -> str:
         return re.sub("[^a-z]", "", text.lower())[:60]
 
-    authors, used = {note["author"] for note in notes}, {opening(note["text"]) for note in notes}
+    trained, used = {note["author"] for note in notes}, {opening(note["text"]) for note in notes}
+    measured = {with_author(note)["author"] for note in read_jsonl(data / "notes" / "dev.jsonl")}
     for row in read_table(data / "cssrs" / "posts.csv"):
-        if row["author"] in authors and opening(row["text"]) not in used:
+        is_spare = row["author"] not in measured and int(row["author"].split("-")[1]) % 3
+        if (row["author"] in trained or is_spare) and opening(row["text"]) not in used:
             yield {"id": f"{row['author']}/{row['order']}", "author": row["author"], "text": row["text"]}
 
 
@@ -149,7 +151,10 @@ def main(data: Path, work: Path) -> None:
     for name, weight in WEIGHTS.items():
         write(work / "labelled" / f"{name}.jsonl", corpora[name], training_weight=weight)
     for name in (*sources, "email"):
-        texts = ({key: record[key] for key in ("id", "text")} for record in corpora[name])
+        texts = (
+            {key: record[key] for key in ("id", "author", "text") if key in record}
+            for record in corpora[name]
+        )
         write(work / "unlabelled" / f"{name}.jsonl", texts)
     for part in ("train", "test"):
         write(work / f"goemotions-{part}.jsonl", goemotions(data, part))

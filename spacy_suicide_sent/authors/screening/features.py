@@ -73,9 +73,7 @@ class Features:
     def counts(self, texts: Sequence[str]) -> csr_matrix:
         batch = np.cumsum([len(text) + 50 for text in texts]) // _CHARACTERS_AT_ONCE
         cuts = [0, *(np.diff(batch).nonzero()[0] + 1).tolist(), len(texts)]
-        batches = [
-            self._counts(texts[start:end]) for start, end in pairwise(cuts) if end > start
-        ]
+        batches = [self._counts(texts[start:end]) for start, end in pairwise(cuts) if end > start]
         return vstack(batches, "csr") if batches else csr_matrix((0, len(self.names)), dtype=np.float32)
 
     def _counts(self, texts: Sequence[str]) -> csr_matrix:
