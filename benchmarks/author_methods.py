@@ -31,10 +31,7 @@ def liwc() -> None:
 
 def screening() -> None:
     histories = read_histories(DATA / "cssrs" / "posts.csv")
-    labels, texts = (
-        labels_of(histories),
-        np.array([" ".join(history.writings) for history in histories], object),
-    )
+    labels, texts = (labels_of(histories), np.array([" ".join(history.writings) for history in histories], object))
     seen = {f"user-{note['id'].split('-')[1]}" for note in notes("train") if note["source"] == "cssrs"}
     unseen = np.array([history.author not in seen for history in histories])
     scores: dict[str, np.ndarray] = {}
@@ -50,15 +47,9 @@ def screening() -> None:
             print(system, error)
             continue
         for fold, (model, test) in enumerate(models):
-            sums = np.vstack(
-                [model.features.counts(histories[i].writings).toarray().sum(axis=0) for i in test]
-            )
-            record(
-                system + " without the normality filter" * (not normality), fold, test, model.judge(sums)[0]
-            )
-            for name, scorer in zip(
-                ("paper-1", "paper-2"), model.scorers if system == "paper-3" else (), strict=False
-            ):
+            sums = np.vstack([model.features.counts(histories[i].writings).toarray().sum(axis=0) for i in test])
+            record(system + " without the normality filter" * (not normality), fold, test, model.judge(sums)[0])
+            for name, scorer in zip(("paper-1", "paper-2"), model.scorers if system == "paper-3" else (), strict=False):
                 record(name, fold, test, replace(model, scorers=[scorer]).judge(sums)[0])
             if system == "default":
                 peer = make_pipeline(TfidfVectorizer(sublinear_tf=True, min_df=2), LogisticRegression(C=10))
@@ -67,12 +58,8 @@ def screening() -> None:
         if system == "default":
             print(pd.Series(evaluation.cross_validated(histories, models)).round(3).to_string())
     for name, repeats in scores.items():
-        aucs = [
-            np.mean([roc_auc_score(labels[rows], found[rows]) for found in repeats]) for rows in (..., unseen)
-        ]
-        print(
-            f"{name}: AUC {aucs[0]:.3f}, and {aucs[1]:.3f} on the {unseen.sum()} authors new to the emotion model"
-        )
+        aucs = [np.mean([roc_auc_score(labels[rows], found[rows]) for found in repeats]) for rows in (..., unseen)]
+        print(f"{name}: AUC {aucs[0]:.3f}, and {aucs[1]:.3f} on the {unseen.sum()} authors new to the emotion model")
 
 
 def russian() -> None:
@@ -90,9 +77,7 @@ def russian() -> None:
         model = fit_distance(train, known, counter.names, normality)
         right = (model.logits(test) > 0) == labels
         balanced = (right[labels == 0].mean() + right[labels == 1].mean()) / 2
-        print(
-            f"normality={normality}: balanced accuracy {balanced:.3f} on {np.bincount(labels)} segments, from"
-        )
+        print(f"normality={normality}: balanced accuracy {balanced:.3f} on {np.bincount(labels)} segments, from")
         print("  ", *(counter.names[column] for column in model.columns))
 
 

@@ -15,9 +15,7 @@ TRAIN, DEV, LETTERS = (read_corpus(DATA / "notes" / f"{name}.jsonl") for name in
 
 
 def summary(gold: list, predicted: list[Fields]) -> dict:
-    return Scores.of(
-        gold, ([sentence["labels"] for sentence in note["sentences"]] for note in predicted)
-    ).summary()
+    return Scores.of(gold, ([sentence["labels"] for sentence in note["sentences"]] for note in predicted)).summary()
 
 
 def trained_f1(recipe: Recipe, train: list, *tests: list) -> list[str]:
@@ -33,10 +31,7 @@ def systems() -> None:
 def calibration_error(predicted: list[Fields]) -> float:
     """The mean gap between score and frequency, in ten bins, over the scores of 0.05 or more."""
     cells = [
-        (p, label in s["gold"])
-        for note in predicted
-        for s in note["sentences"]
-        for label, p in s["scores"].items()
+        (p, label in s["gold"]) for note in predicted for s in note["sentences"] for label, p in s["scores"].items()
     ]
     scores = pd.DataFrame(cells, columns=["score", "right"]).query("score >= 0.05")
     bins = scores.groupby((scores["score"] * 10).astype(int).clip(upper=9)).sum()
@@ -54,9 +49,7 @@ def shipped() -> None:
             found = summary(gold, predicted)
             in_gold = {label: score for label, score in found["labels"].items() if score["tp"] + score["fn"]}
             columns[name] = {label: score["tp"] + score["fn"] for label, score in in_gold.items()}
-            columns[f"{name} {model}"] = {
-                label: cell(s["f1"], s["f1_interval"]) for label, s in in_gold.items()
-            }
+            columns[f"{name} {model}"] = {label: cell(s["f1"], s["f1_interval"]) for label, s in in_gold.items()}
             for average in ("micro_f1", "macro_f1"):
                 columns[f"{name} {model}"][average] = cell(found[average], found[f"{average}_interval"])
             print(name, model, f"{found['micro_f1']:.3f} / {found['macro_f1']:.3f}", end=", ")
@@ -76,9 +69,7 @@ def adapting() -> None:
                 shuffled = [DEV[i] for i in np.random.default_rng(seed).permutation(len(DEV))]
                 halves = shuffled[:70], shuffled[70:]
                 predicted = [
-                    note
-                    for a, b in (halves, halves[::-1])
-                    for note in recipe.annotator(recipe.fit(b[:size]))(a)
+                    note for a, b in (halves, halves[::-1]) for note in recipe.annotator(recipe.fit(b[:size]))(a)
                 ]
                 scores.append(summary(shuffled, predicted)["micro_f1"])
             print(f"{size} notes, from {base or 'nothing'}: {np.mean(scores):.3f}")

@@ -49,13 +49,9 @@ def streaming() -> None:
             write_corpus(posts(sentences), source)
             took, peak = measured("annotate", source, "-o", output)
             print(f"{sentences:,} sentences: {took:.1f} s, {peak:.0f} MB")
-        print(
-            f"--jobs 2: {took / measured('annotate', source, '-o', output, '--jobs', 2)[0]:.2f} times as fast"
-        )
+        print(f"--jobs 2: {took / measured('annotate', source, '-o', output, '--jobs', 2)[0]:.2f} times as fast")
         write_corpus(posts(1_000_000), f"{folder}/in.parquet")
-        on_dask, _ = measured(
-            "annotate", f"{folder}/in.parquet", "-o", f"{folder}/parts", "--scheduler", "local"
-        )
+        on_dask, _ = measured("annotate", f"{folder}/in.parquet", "-o", f"{folder}/parts", "--scheduler", "local")
         print(f"a local Dask cluster: {took / on_dask:.2f} times as fast")
 
 
@@ -81,12 +77,8 @@ def encoder() -> None:
     sentences = [note["text"][s["start"] : s["end"]] for note in dev for s in note["sentences"]]
     rate = len(sentences) / seconds(lambda: list(nlp.pipe(note["text"] for note in dev)))
     zero_shot, some = pipeline("zero-shot-classification", "facebook/bart-large-mnli"), sentences[::100]
-    peer = len(some) / seconds(
-        lambda: zero_shot(some, list(LABELS), multi_label=True, batch_size=len(LABELS))
-    )
-    print(
-        f"{rate:.0f} sentences/s on {os.cpu_count()} cores, {rate / peer:.0f} times bart-large-mnli's {peer:.2f}"
-    )
+    peer = len(some) / seconds(lambda: zero_shot(some, list(LABELS), multi_label=True, batch_size=len(LABELS)))
+    print(f"{rate:.0f} sentences/s on {os.cpu_count()} cores, {rate / peer:.0f} times bart-large-mnli's {peer:.2f}")
 
 
 if __name__ == "__main__":

@@ -96,9 +96,7 @@ def one_note() -> None:
         one_by_one=lambda: lambda: [peer(sentence) for sentences in split for sentence in sentences],
     )
     print(f"nlp(note): {1000 * took['ours'] / len(texts):.2f} ms; textcat on its sentences takes")
-    print(
-        f"{took['batched'] / took['ours']:.1f}x as a batch, {took['one_by_one'] / took['ours']:.1f}x one by one"
-    )
+    print(f"{took['batched'] / took['ours']:.1f}x as a batch, {took['one_by_one'] / took['ours']:.1f}x one by one")
 
 
 def interfaces() -> None:
@@ -131,9 +129,7 @@ def interfaces() -> None:
 
 def start() -> None:
     def process(*arguments: object) -> Callable[[], Work]:
-        return lambda: (
-            lambda: subprocess.run(list(map(str, arguments)), check=True, stdout=subprocess.DEVNULL)
-        )
+        return lambda: lambda: subprocess.run(list(map(str, arguments)), check=True, stdout=subprocess.DEVNULL)
 
     blank = "import spacy; spacy.blank('en')"
     hide_ours = (
@@ -147,10 +143,7 @@ def start() -> None:
         annotate=process(*COMMAND, "annotate", NOTE),
         help=process(*COMMAND, "--help"),
     )
-    print(
-        f"spacy.blank: {took['blank']:.2f} s. Beside it:",
-        *(f"{k} {v / took['blank']:.2f}" for k, v in took.items()),
-    )
+    print(f"spacy.blank: {took['blank']:.2f} s. Beside it:", *(f"{k} {v / took['blank']:.2f}" for k, v in took.items()))
 
 
 def training() -> None:
@@ -184,9 +177,7 @@ def style() -> None:
         with_empaths_categories=lambda: counting(empath=True),
     )
     for name in ("markers", "with_empaths_categories"):
-        print(
-            f"{name}: {took[name] / took['tokenising']:.2f} of tokenising, {took['empath'] / took[name]:.0f}x Empath"
-        )
+        print(f"{name}: {took[name] / took['tokenising']:.2f} of tokenising, {took['empath'] / took[name]:.0f}x Empath")
 
 
 if __name__ == "__main__":

@@ -42,9 +42,7 @@ def placeholder_scores(letters: list[dict]) -> dict[str, PRFScore]:
         doc = nlp(letter["text"])
         for span in doc.spans["placeholders"]:
             same = [e for e in unmatched if e["label"] == span.label_]
-            if match := next(
-                (e for e in same if e["start"] < span.end_char and span.start_char < e["end"]), None
-            ):
+            if match := next((e for e in same if e["start"] < span.end_char and span.start_char < e["end"]), None):
                 unmatched.remove(match)
                 scores[span.label_].tp += 1
             else:
@@ -57,25 +55,16 @@ def placeholder_scores(letters: list[dict]) -> dict[str, PRFScore]:
 def splitting() -> None:
     dev = notes("dev")
     for name in ("suicide_sent_sentences", "sentencizer"):
-        print(
-            f"{name}: paragraphs {boundary_f1(dev, str, name):.3f}, wrapped {boundary_f1(dev, wrapped, name):.3f}"
-        )
+        print(f"{name}: paragraphs {boundary_f1(dev, str, name):.3f}, wrapped {boundary_f1(dev, wrapped, name):.3f}")
 
 
 def placeholders() -> None:
     for name, found in placeholder_scores(notes("letters")).items():
-        print(
-            f"{name} ({found.tp + found.fn}): P {found.precision:.3f} R {found.recall:.3f} F1 {found.fscore:.3f}"
-        )
+        print(f"{name} ({found.tp + found.fn}): P {found.precision:.3f} R {found.recall:.3f} F1 {found.fscore:.3f}")
 
 
 def language() -> None:
-    for name in (
-        "brighter/es_test.csv",
-        "brighter/ru_test.csv",
-        "cssrs/posts.csv",
-        "empathetic/situations.csv",
-    ):
+    for name in ("brighter/es_test.csv", "brighter/ru_test.csv", "cssrs/posts.csv", "empathetic/situations.csv"):
         print(f"{name}: {table(name)['text'].map(is_plainly_not_english).mean():.2%} marked as not English")
 
 

@@ -31,23 +31,15 @@ AS_THE_PAPER = ("--no-context", "--no-shared", "--lemmas", "--stop-words")
 def embeddings() -> None:
     before = load_vectors(VECTORS, {"good", "bad", "great"})
     for path in REVIEWS:
-        print(
-            path.name,
-            pd.DataFrame(printed_json("words", "embed", path, "--vectors", VECTORS)["systems"]).T.round(3),
-        )
+        print(path.name, pd.DataFrame(printed_json("words", "embed", path, "--vectors", VECTORS)["systems"]).T.round(3))
         after = EmotionalEmbeddings(VECTORS).fit(*read_labelled_texts(path, ReadOptions(), "")).vectors_
         for word in ("bad", "great"):
-            print(
-                f"good and {word}: {before.similarity('good', word):.2f} to {after.similarity('good', word):.2f}"
-            )
+            print(f"good and {word}: {before.similarity('good', word):.2f} to {after.similarity('good', word):.2f}")
 
 
 def stop_words() -> None:
     for choice in ("drop", "keep-negation", "keep"):
-        found = [
-            printed_json("words", "embed", path, "--vectors", VECTORS, *AS_THE_PAPER, choice)
-            for path in REVIEWS
-        ]
+        found = [printed_json("words", "embed", path, "--vectors", VECTORS, *AS_THE_PAPER, choice) for path in REVIEWS]
         for system in ("EWE(1)", "EWE(delta-idf)"):
             print(choice, system, [round(one["systems"][system]["f1"], 3) for one in found])
 
@@ -57,21 +49,15 @@ def antonyms() -> None:
     signs = {word: sign for word, sign in Seeds.read().signs.items() if word in vectors.rows}
     held = set(np.random.default_rng(1).permutation(list(signs))[:400])
     for guard in (False, True):
-        scores, _ = polarities(
-            vectors, {word: sign for word, sign in signs.items() if word not in held}, 20, guard
-        )
+        scores, _ = polarities(vectors, {word: sign for word, sign in signs.items() if word not in held}, 20, guard)
         agreement = np.array([scores[vectors.rows[word]] * signs[word] for word in held])
-        print(
-            f"antonyms={guard}: of 400 held-out seeds, {(agreement > 0).sum()} right, {(agreement < 0).sum()} wrong"
-        )
+        print(f"antonyms={guard}: of 400 held-out seeds, {(agreement > 0).sum()} right, {(agreement < 0).sum()} wrong")
 
 
 def representations() -> None:
     with tempfile.TemporaryDirectory() as folder:
         spanish = Path(folder, "es.csv")
-        pd.concat([table("brighter/es_train.csv"), table("brighter/es_test.csv")]).to_csv(
-            spanish, index=False
-        )
+        pd.concat([table("brighter/es_train.csv"), table("brighter/es_test.csv")]).to_csv(spanish, index=False)
         runs = {
             "C-SSRS": (DATA / "cssrs" / "posts.csv", "--group-by", "author"),
             "BRIGHTER, joy": (spanish, "--language", "es", "--label-column", "joy"),
@@ -81,9 +67,7 @@ def representations() -> None:
 
 
 def _points(count: int) -> np.ndarray:
-    return unit_rows(
-        PCA(100, random_state=0).fit_transform(unit_rows(spacy.load(VECTORS).vocab.vectors.data[:count]))
-    )
+    return unit_rows(PCA(100, random_state=0).fit_transform(unit_rows(spacy.load(VECTORS).vocab.vectors.data[:count])))
 
 
 @threadpool_limits.wrap(1)

@@ -38,9 +38,7 @@ class Pipeline:
     encoder_base: str | None = None
 
     @classmethod
-    def of(
-        cls, model: str | Path = "default", rules: str | Iterable[str | Path] = (), **others: Any
-    ) -> "Pipeline":
+    def of(cls, model: str | Path = "default", rules: str | Iterable[str | Path] = (), **others: Any) -> "Pipeline":
         sources = (str(rules),) if isinstance(rules, str | Path) else tuple(map(str, rules))
         return cls(str(model), rules=sources or cls.rules, **others)
 
@@ -52,9 +50,7 @@ class Pipeline:
             return str(Path(name).resolve()) if is_path else name
 
         base = self.encoder_base and absolute(self.encoder_base)
-        return replace(
-            self, model=absolute(self.model), rules=tuple(map(absolute, self.rules)), encoder_base=base
-        )
+        return replace(self, model=absolute(self.model), rules=tuple(map(absolute, self.rules)), encoder_base=base)
 
     def build(self) -> tuple[Language, SuicideSent]:
         nlp = spacy.blank("en")
@@ -86,7 +82,7 @@ class Annotator:
 
     def _use(self, nlp: Language) -> None:
         self._nlp = nlp
-        nlp.tokenizer.max_cache_size = _MOST_WORDS_REMEMBERED  # type: ignore[attr-defined]
+        nlp.tokenizer.max_cache_size = _MOST_WORDS_REMEMBERED  # type: ignore[union-attr]
 
     def warm_up(self) -> None:
         """Loads the model, so that a bad one fails before any output and forked workers share it."""
@@ -97,9 +93,7 @@ class Annotator:
             self._use(spacy.blank("en"))
             gc.collect()
         docs = self.component.pipe(to_doc(record, self._nlp) for record in records)
-        results = [
-            with_predictions(record, doc, self._name) for record, doc in zip(records, docs, strict=True)
-        ]
+        results = [with_predictions(record, doc, self._name) for record, doc in zip(records, docs, strict=True)]
         for fields in results:
             if is_plainly_not_english(fields["text"]):
                 fields["not_english"] = True
@@ -152,9 +146,7 @@ class Encoded:
 
 def annotate_chunk(chunk: list[Record], pipeline: Pipeline, encode: Callable[[Fields], Any]) -> Encoded:
     results = annotator_for(pipeline)(chunk)
-    foreign = [
-        record.place for record, fields in zip(chunk, results, strict=True) if fields.get("not_english")
-    ]
+    foreign = [record.place for record, fields in zip(chunk, results, strict=True) if fields.get("not_english")]
     return Encoded(list(map(encode, results)), foreign)
 
 

@@ -1,6 +1,7 @@
 """The `suicide-sent` command. Commands import their work when they run, so that `--help` is quick."""
 
 import os
+import signal
 import sys
 
 import click
@@ -33,6 +34,8 @@ COMMANDS = [
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
+        # So that a job scheduler's stop also clears away half-written files.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             super().invoke(ctx)
         except InputError as error:
@@ -47,9 +50,7 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands,
-    commands=COMMANDS,
-    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+    cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
 )
 @click.version_option(__version__)
 def main() -> None:

@@ -72,9 +72,7 @@ def files_of(
             raise InputError(f"{path}: this run was interrupted; repeat its command to finish it")
         elif path.is_dir():
             found = [
-                file
-                for file in sorted(path.rglob("*"))
-                if not _is_stray(file.relative_to(path)) and file.is_file()
+                file for file in sorted(path.rglob("*")) if not _is_stray(file.relative_to(path)) and file.is_file()
             ]
             wanted = [file for file in found if format_of(file) or not file.suffix or options.format]
             if not wanted:
@@ -102,9 +100,7 @@ def read_file(path: Path, name: str, options: ReadOptions) -> Iterator[Item]:
         yield InputError(f"{source}: {error.strerror or 'cannot be read'}")
 
 
-def read_items(
-    inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str
-) -> Iterator[Item]:
+def read_items(inputs: Sequence[Path], options: ReadOptions, warn: Callable[[str], object] = str) -> Iterator[Item]:
     """Records, and an error in place of each record or file that is bad."""
     files = files_of(inputs, options, warn)
     return (item for path, name in files for item in read_file(path, name, options))
@@ -131,17 +127,13 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
     refuse_to_overwrite(output, inputs)
     inside = any(path.is_dir() and path.resolve() in output.resolve().parents for path in inputs)
     if inside and (format_of(output) or notes.is_annotation(output) or not output.suffix):
-        raise InputError(
-            f"{output} is inside an input folder, where it would be read as input; write it elsewhere"
-        )
+        raise InputError(f"{output} is inside an input folder, where it would be read as input; write it elsewhere")
 
 
 def writer_for(output: Path | None, kind: str | None = None, rows: str | None = None) -> Writer:
     named, kind = kind, _known(kind) if kind else format_of(output) if output else "jsonl"
     if not kind:
-        raise InputError(
-            f"{output}: end the name in one of {', '.join(_EXTENSIONS)}, or name a format with --to"
-        )
+        raise InputError(f"{output}: end the name in one of {', '.join(_EXTENSIONS)}, or name a format with --to")
     if rows not in (None, "sentence", "document") or (rows and kind not in TABLES):
         raise InputError('--rows is "sentence" or "document", and is for CSV, TSV, xlsx and Parquet output')
     if not output and kind != "jsonl":

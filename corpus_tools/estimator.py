@@ -30,9 +30,7 @@ def _sentences(X: Iterable[str]) -> list[str]:
 
 def _record(number: int, text: str, fields: Fields, **sentence: Any) -> Record:
     end = len(text) if isinstance(text, str) else 0
-    return Record(
-        {"text": text, "sentences": [{"start": 0, "end": end, **sentence}], **fields}, f"X[{number}]"
-    )
+    return Record({"text": text, "sentences": [{"start": 0, "end": end, **sentence}], **fields}, f"X[{number}]")
 
 
 def _is_matrix(y: Any) -> bool:
@@ -70,11 +68,7 @@ class SentenceEmotionClassifier(BaseEstimator):
     @property
     def _recipe(self) -> Recipe:
         settings = Settings(
-            self.system,
-            self.min_documents,
-            tuple(self.ripper),
-            seed=self.random_state or 0,
-            epochs=self.epochs,
+            self.system, self.min_documents, tuple(self.ripper), seed=self.random_state or 0, epochs=self.epochs
         )
         return Recipe(settings, Pipeline.of(threshold=self.threshold, rules=self.rules), self.base, "group")
 
@@ -83,29 +77,22 @@ class SentenceEmotionClassifier(BaseEstimator):
             return [self.classes_[row].tolist() for row in np.asarray(y, bool)]
         return [parse_labels(cell if isinstance(cell, str) else list(cell), "y") for cell in y]
 
-    def fit(
-        self, X: Iterable[str], y: Any, groups: Sequence[Any] | None = None
-    ) -> "SentenceEmotionClassifier":
+    def fit(self, X: Iterable[str], y: Any, groups: Sequence[Any] | None = None) -> "SentenceEmotionClassifier":
         """`groups` names each sentence's document or author, so that the inner folds keep them apart."""
         sentences = _sentences(X)
         check_consistent_length(sentences, y, groups)
         self.answers_with_matrix_ = _is_matrix(y)
         names = self.labels
         if names is None and self.answers_with_matrix_:
-            names = list(getattr(y, "columns", range(np.shape(y)[1])))
+            names = list(map(str, pd.DataFrame(y).columns))
         elif names is None:
             names = sorted({label for labels in self._label_lists(y) for label in labels or ()})
         if self.answers_with_matrix_ and len(names) != np.shape(y)[1]:
             raise InputError(f"labels has {len(names)} names for the {np.shape(y)[1]} columns of y")
         self.classes_ = np.array([clean_label(str(name)) for name in names])
-        rows = zip(
-            sentences, self._label_lists(y), range(len(sentences)) if groups is None else groups, strict=True
-        )
+        rows = zip(sentences, self._label_lists(y), range(len(sentences)) if groups is None else groups, strict=True)
         self.model_ = self._recipe.fit(
-            [
-                _record(i, text, {"group": str(group)}, labels=labels)
-                for i, (text, labels, group) in enumerate(rows)
-            ]
+            [_record(i, text, {"group": str(group)}, labels=labels) for i, (text, labels, group) in enumerate(rows)]
         )
         return self
 

@@ -91,7 +91,7 @@ class Labeller:
         if self.rows == "document":
             return [shared | label_totals(fields, labels)]
         columns = [SCORE + label for label in labels]
-        blank = {"start": 0, "end": 0, "labels": [], "evidence": {}, "scores": {}}
+        blank: Fields = {"start": 0, "end": 0, "labels": [], "evidence": {}, "scores": {}}
         return [
             {
                 **shared,
@@ -106,10 +106,7 @@ class Labeller:
 
 
 def label_sentences(
-    texts: str | Iterable[str] | pd.DataFrame,
-    text_column: str | None = None,
-    rows: str = "sentence",
-    **settings: Any,
+    texts: str | Iterable[str] | pd.DataFrame, text_column: str | None = None, rows: str = "sentence", **settings: Any
 ) -> pd.DataFrame:
     """A tidy frame of labels, scores and evidence. `settings` are those of the `suicide_sent` component."""
     if not isinstance(texts, pd.DataFrame):
@@ -121,10 +118,7 @@ def label_sentences(
     if not Labeller(Pipeline(), tuple(frame.columns), text_column).layout.id:
         frame.insert(0, "id", frame.index.to_flat_index())
     result = Labeller(Pipeline.of(**settings), tuple(frame.columns), text_column, rows)(frame)
-    for flagged, what in (
-        (result["error"].notna(), "error"),
-        (result["not_english"].eq(True), "not_english"),
-    ):
+    for flagged, what in ((result["error"].notna(), "error"), (result["not_english"].eq(True), "not_english")):
         if flagged.any():
             warnings.warn(f"{flagged.sum()} row(s) need a look: see the column {what}", stacklevel=2)
     return result

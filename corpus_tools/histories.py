@@ -55,9 +55,7 @@ def _moment(value: Any, place: str) -> float | None:
             raise ValueError
         moment = pd.Timestamp(written)
     except ValueError:
-        raise InputError(
-            f"{place}: give the order as a number, or a date with the year first: 2020-01-31"
-        ) from None
+        raise InputError(f"{place}: give the order as a number, or a date with the year first: 2020-01-31") from None
     return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
 
 
@@ -80,9 +78,7 @@ def _table_post(record: Record, options: HistoryOptions, labelled: bool, alone: 
     author = cell(options.author_column, _AUTHOR_COLUMNS)
     if not (name := "" if author is None else str(author).strip()) and not (alone and author is None):
         raise InputError(f"{record.place}: found no author; name their column with --author-column")
-    label = (
-        _label(cell(options.label_column, ["label"]), options.positive, record.place) if labelled else None
-    )
+    label = _label(cell(options.label_column, ["label"]), options.positive, record.place) if labelled else None
     when, title = _moment(cell(options.order_column, _ORDER_COLUMNS), record.place), cells.get("title")
     text = writing_text(None if title is None else str(title), record.text)
     return _Post(name or record.place, text, when, label, record.place)
@@ -93,13 +89,9 @@ def _xml_files(path: Path) -> list[Path]:
     return [file for file in found if file.suffix.lower() == ".xml"]
 
 
-def _posts(
-    path: Path, reading: ReadOptions, options: HistoryOptions, labelled: bool, alone: bool
-) -> Iterator[_Post]:
+def _posts(path: Path, reading: ReadOptions, options: HistoryOptions, labelled: bool, alone: bool) -> Iterator[_Post]:
     if not (files := _xml_files(path)):
-        yield from (
-            _table_post(record, options, labelled, alone) for record in read_strictly([path], reading)
-        )
+        yield from (_table_post(record, options, labelled, alone) for record in read_strictly([path], reading))
     for file in files:
         subject, writings = erisk.read_subject(file)
         yield _Post(subject, None, None, None, str(file))
@@ -107,11 +99,7 @@ def _posts(
 
 
 def _truth(inputs: Sequence[Path], given: Path | None) -> dict[str, int]:
-    found = (
-        [given]
-        if given
-        else [file for path in inputs if _xml_files(path) for file in path.rglob("*truth*.txt")]
-    )
+    found = [given] if given else [file for path in inputs if _xml_files(path) for file in path.rglob("*truth*.txt")]
     if len(found) > 1:
         raise InputError(f"choose among {', '.join(map(str, found))} with --truth")
     return erisk.read_truth(found[0]) if found else {}
@@ -135,21 +123,15 @@ def read_histories(
                 histories[post.author] = History(post.author, label=truth.get(post.author), place=post.place)
             history, writings = histories[post.author], dated.setdefault(post.author, [])
             if post.label is not None and history.label not in (None, post.label):
-                raise InputError(
-                    f"{post.place}: this author has two labels; they first appear at {history.place}"
-                )
+                raise InputError(f"{post.place}: this author has two labels; they first appear at {history.place}")
             history.label = history.label if post.label is None else post.label
             if post.text is not None:
                 if writings and (post.when is None) != (writings[0][0] is None):
-                    raise InputError(
-                        f"{post.place}: only some of this author's writings have a date or an order"
-                    )
+                    raise InputError(f"{post.place}: only some of this author's writings have a date or an order")
                 writings.append((post.when, post.text))
     if not histories:
         raise InputError(f"{paths[0]}: found no author")
     for author, writings in dated.items():
-        in_order = (
-            sorted(writings, key=itemgetter(0)) if writings and writings[0][0] is not None else writings
-        )
+        in_order = sorted(writings, key=itemgetter(0)) if writings and writings[0][0] is not None else writings
         histories[author].writings = [text for _, text in in_order]
     return list(histories.values())

@@ -12,9 +12,7 @@ from spacy_suicide_sent.text.lexicon import word_list
 _OPENING = 400
 _FEWEST_WORDS = 5
 _ALSO_FOREIGN = set("me no he so in an as do am on".split())
-_ALSO_ENGLISH = set(
-    "die son man war hat let met come state gave ok oh ha hi ho im ma ex pas plus dire lot".split()
-)
+_ALSO_ENGLISH = set("die son man war hat let met come state gave ok oh ha hi ho im ma ex pas plus dire lot".split())
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # One of these settles it quickly. None is a word in another major European language.
 _PLAINLY_ENGLISH = re.compile(r"\b(?:the|and|you|that|with|this|have)\b")
@@ -27,9 +25,7 @@ def _everyday_words() -> frozenset[str]:
 
 @cache
 def _foreign_stop_words() -> list[set[str]]:
-    languages = (
-        import_module(f"spacy.lang.{code}.stop_words") for code in ("de", "es", "fr", "it", "nl", "pt")
-    )
+    languages = (import_module(f"spacy.lang.{code}.stop_words") for code in ("de", "es", "fr", "it", "nl", "pt"))
     return [language.STOP_WORDS - STOP_WORDS - _ALSO_ENGLISH for language in languages]
 
 
@@ -44,9 +40,7 @@ def is_plainly_not_english(text: str) -> bool:
     english = len(STOP_WORDS.intersection(words) - _ALSO_FOREIGN)
     if english > 2:
         return False
-    if max(len(stops.intersection(words)) for stops in _foreign_stop_words()) > max(
-        2 * english + 1, len(words) / 4
-    ):
+    if max(len(stops.intersection(words)) for stops in _foreign_stop_words()) > max(2 * english + 1, len(words) / 4):
         return True
     # Names say nothing about the language.
     words = [word for word in words if word not in word_list("first_names")]

@@ -50,17 +50,13 @@ def _plane(vectors: Array) -> Array:
 
 def draw_top_words(figure: Any, table: WordScores, rows: Sequence[int]) -> None:
     axes = figure.subplots()
-    axes.barh(
-        [printable(table.words[row]) for row in rows], table.scores[rows], color=_signed(table.scores[rows])
-    )
+    axes.barh([printable(table.words[row]) for row in rows], table.scores[rows], color=_signed(table.scores[rows]))
     axes.set(title="The most positive and most negative words", xlabel="s(w)", ylim=(len(rows), -1))
 
 
 def draw_histogram(figure: Any, table: WordScores) -> None:
     axes, scores = figure.subplots(), table.scores[table.scores != 0]
-    axes.hist(
-        [scores[scores < 0], scores[scores > 0]], 40, (-1, 1), color=[_NEGATIVE, _POSITIVE], stacked=True
-    )
+    axes.hist([scores[scores < 0], scores[scores > 0]], 40, (-1, 1), color=[_NEGATIVE, _POSITIVE], stacked=True)
     axes.set(title="Scores other than zero", xlabel="s(w)", ylabel="words")
 
 
@@ -68,23 +64,15 @@ def draw_pca(figure: Any, table: WordScores) -> None:
     scored = table.scores != 0
     spaces = {"Scored words before R": table.vectors.matrix, "After R": table.representations}
     for axes, (title, vectors) in zip(figure.subplots(1, 2), spaces.items(), strict=True):
-        axes.scatter(
-            *_plane(vectors[scored]).T, s=5, c=_signed(table.scores[scored]), alpha=0.6, linewidths=0
-        )
-        axes.set(
-            title=title,
-            xlabel="first component (blue: positive, orange: negative)",
-            ylabel="second component",
-        )
+        axes.scatter(*_plane(vectors[scored]).T, s=5, c=_signed(table.scores[scored]), alpha=0.6, linewidths=0)
+        axes.set(title=title, xlabel="first component (blue: positive, orange: negative)", ylabel="second component")
 
 
 def draw_clusters(figure: Any, words: Sequence[str], vectors: Array, clusters: Sequence[Array]) -> None:
     """The largest clusters, each named by its most central words and joined to the two nearest it."""
     axes, clusters = figure.subplots(), clusters[:_TOP_CLUSTERS]
     axes.set_axis_off()
-    axes.set_title(
-        "The largest clusters; a line joins each to its two nearest" if clusters else "No cluster was found"
-    )
+    axes.set_title("The largest clusters; a line joins each to its two nearest" if clusters else "No cluster was found")
     if not clusters:
         return
     centres = unit_rows(np.array([vectors[members].mean(axis=0) for members in clusters]))
@@ -93,9 +81,7 @@ def draw_clusters(figure: Any, words: Sequence[str], vectors: Array, clusters: S
     places, cosines = np.column_stack([np.cos(angles), np.sin(angles)]), centres @ centres.T
     for one, others in enumerate((-cosines).argsort()[:, 1:3]):
         for other in others:
-            axes.plot(
-                *places[[one, other]].T, color=_GREY, linewidth=4 * max(cosines[one, other], 0.1), zorder=1
-            )
+            axes.plot(*places[[one, other]].T, color=_GREY, linewidth=4 * max(cosines[one, other], 0.1), zorder=1)
     sizes = np.array(list(map(len, clusters)))
     axes.scatter(*places.T, s=40 + 260 * sizes / sizes.max(), color=_POSITIVE, zorder=2)
     for place, angle, members in zip(places, np.degrees(angles), clusters, strict=True):
@@ -113,15 +99,11 @@ def draw_group_differences(figure: Any, rows: Sequence[dict]) -> None:
     notes = [f"p = {row['kruskal_p_corrected']:.2g}{'' if row['dropped'] else ', selected'}" for row in rows]
     axes.bar_label(bars, notes, padding=3, fontsize=7)
     reach = 1.6 * max(np.abs(effects).max(), 0.1)
-    axes.set(
-        xlabel="Cliff's delta, above 0 where class 1 has more", xlim=(-reach, reach), ylim=(len(rows), -1)
-    )
+    axes.set(xlabel="Cliff's delta, above 0 where class 1 has more", xlim=(-reach, reach), ylim=(len(rows), -1))
     axes.set_title("The largest differences, with corrected Kruskal-Wallis p-values")
 
 
-def draw_author(
-    figure: Any, scores: Array, alerted: Array, threshold: float, emotions: dict[str, Array]
-) -> None:
+def draw_author(figure: Any, scores: Array, alerted: Array, threshold: float, emotions: dict[str, Array]) -> None:
     upper, lower = figure.subplots(2, 1, sharex=True, height_ratios=[2, 3])
     writings = np.arange(1, len(scores) + 1)
     upper.plot(writings, scores, color=_POSITIVE, marker=".", label="score so far")

@@ -59,15 +59,11 @@ class Record:
         try:
             self.text.encode()
         except UnicodeEncodeError as error:
-            raise InputError(
-                f"{self.place}: text: character {error.start} is half of a surrogate pair"
-            ) from None
+            raise InputError(f"{self.place}: text: character {error.start} is half of a surrogate pair") from None
         reached = 0
         for number, sentence in enumerate(self.sentences):
             if not reached <= sentence["start"] <= sentence["end"] <= len(self.text):
-                raise InputError(
-                    f"{self.place}: sentences.{number}: offsets must be in order and inside the text"
-                )
+                raise InputError(f"{self.place}: sentences.{number}: offsets must be in order and inside the text")
             if not all(label.strip() for label in sentence.get("labels") or ()):
                 raise InputError(f"{self.place}: sentences.{number}: a label is empty")
             reached = sentence["end"]
@@ -127,7 +123,7 @@ def to_doc(record: Record, nlp: Language) -> Doc:
         offsets = [sentence[edge] for sentence in record.sentences for edge in ("start", "end")]
         split_tokens(doc, offsets)
         tokens = doc.to_array("IDX").astype(int).searchsorted(offsets).reshape(-1, 2).tolist()
-        doc.spans[SENTENCES] = SpanGroup(doc, name=SENTENCES, spans=[Span(doc, *edges) for edges in tokens])
+        doc.spans[SENTENCES] = SpanGroup(doc, name=SENTENCES, spans=[Span(doc, a, b) for a, b in tokens])
     return doc
 
 
@@ -191,22 +187,16 @@ def with_predictions(record: Record, doc: Doc, model: str) -> dict[str, Any]:
     is_prediction = record.is_prediction
     if not is_prediction and "entities" in fields:
         fields["gold_entities"] = fields.pop("entities")
-    given = record.sentences or [
-        {"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]
-    ]
+    given = record.sentences or [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
     sentences = []
     for number, (sentence, scores) in enumerate(zip(given, attrs["scores"], strict=True)):
         result = dict(sentence)
         if not is_prediction and sentence.get("labels") is not None:
             result["gold"] = sentence["labels"]
         evidence = describe(attrs, number, record.text)
-        result.update(
-            labels=list(evidence), scores=dict(zip(attrs["labels"], scores, strict=True)), evidence=evidence
-        )
+        result.update(labels=list(evidence), scores=dict(zip(attrs["labels"], scores, strict=True)), evidence=evidence)
         sentences.append(result)
-    entities = [
-        {"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]
-    ]
+    entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]]
     return {**fields, "sentences": sentences, "entities": entities, "model": model}
 
 

@@ -72,12 +72,8 @@ def doubtful_labels(predicted: dict[int, Record]) -> list[Fields]:
         scores, covers = sentence["scores"], record.covers
         given = {label for label in sentence["labels"] if covers is None or label in covers}
         problems = {f"false positive: {label}": scores[label] for label in sorted(given.difference(gold))}
-        problems |= {
-            f"false negative: {label}": 1 - scores.get(label, 0) for label in gold if label not in given
-        }
-        alike = {
-            labels: count for (labels, scope), count in twins[line].items() if scope == tuple(covers or ())
-        }
+        problems |= {f"false negative: {label}": 1 - scores.get(label, 0) for label in gold if label not in given}
+        alike = {labels: count for (labels, scope), count in twins[line].items() if scope == tuple(covers or ())}
         total = sum(alike.values())
         if others := total - alike[tuple(gold)]:
             problems[f"conflict: {others} of {total} identical sentences have other labels"] = others / total
@@ -137,13 +133,9 @@ def corrected(records: list[Record], sheet: Path, known: set[str], mode: str) ->
             sentences = {_key(number, record.text, s): (s, old) for s, old in zip(found, gold, strict=True)}
         for key, (place, labels) in rows.items():
             if key not in sentences:
-                raise InputError(
-                    f"{place}: the corpus has no such sentence; give the corpus that was reviewed"
-                )
+                raise InputError(f"{place}: the corpus has no such sentence; give the corpus that was reviewed")
             if not known.issuperset(labels):
-                raise InputError(
-                    f"{place}: not a label of this corpus; mend its spelling, or add --new-label"
-                )
+                raise InputError(f"{place}: not a label of this corpus; mend its spelling, or add --new-label")
             sentence, old = sentences[key]
             if labels != old:
                 sentence["labels"] = labels

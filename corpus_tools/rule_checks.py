@@ -48,7 +48,5 @@ def hit_rows(rules: RuleSet, records: Iterable[Record], nlp: Language, mode: str
     return [
         {"rule": rule.id, "label": rule.label, "hits": found, "judged": known, "right": correct}
         | {"precision": correct / known if known else None}
-        for rule, found, known, correct in zip(
-            rules.rules, hits.tolist(), judged.tolist(), right.tolist(), strict=True
-        )
+        for rule, found, known, correct in zip(rules.rules, hits.tolist(), judged.tolist(), right.tolist(), strict=True)
     ]

@@ -30,9 +30,7 @@ def make_reader(
 
         if path is None:
             raise InputError("the corpus has no path; set --paths.train and --paths.dev")
-        for record in read_corpus(
-            path, options=ReadOptions(format, text_column, labels_column=labels_column)
-        ):
+        for record in read_corpus(path, options=ReadOptions(format, text_column, labels_column=labels_column)):
             if record.text.strip():
                 reference = to_gold_doc(record, nlp, group_by)
                 if tag_column:

@@ -35,9 +35,7 @@ def print_table(rows: Iterable[dict[str, Any]], title: str | None = None) -> Non
     rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for name, value in rows[0].items() if rows else ():
-        table.add_column(
-            printable(name).replace(" ", "\n"), justify="left" if isinstance(value, str) else "right"
-        )
+        table.add_column(printable(name).replace(" ", "\n"), justify="left" if isinstance(value, str) else "right")
     for row in rows:
         table.add_row(*map(cell, row.values()))
     console = Console(width=_UNWRAPPED, markup=False, emoji=False, highlight=False)
@@ -61,8 +59,6 @@ def print_notes(notes: Iterable[dict[str, Any]]) -> None:
         for sentence in note["sentences"]:
             console.print(Text(printable(note["text"][sentence["start"] : sentence["end"]])))
             for label, reasons in sentence["evidence"].items():
-                name = Text(
-                    f"{printable(label)} {sentence['scores'][label]:.2f}  ", f"bold {colour_of(label)}"
-                )
+                name = Text(f"{printable(label)} {sentence['scores'][label]:.2f}  ", f"bold {colour_of(label)}")
                 why = Text(printable("; ".join(map(reason_in_words, reasons))), "dim")
                 console.print(Padding(Text.assemble(name, why), (0, 0, 0, 4), expand=False))

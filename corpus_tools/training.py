@@ -43,9 +43,7 @@ class Recipe:
 
     def save(self, model: Model, folder: Path) -> None:
         # A new pipeline has seen no text, so it saves none. It names no paths: the model holds its rules.
-        nlp, component = Pipeline(
-            sentences=self.pipeline.sentences, threshold=self.pipeline.threshold
-        ).build()
+        nlp, component = Pipeline(sentences=self.pipeline.sentences, threshold=self.pipeline.threshold).build()
         component.emotion_model = model
         nlp.meta["name"] = "suicide_sent"
         with staged(folder) as draft:

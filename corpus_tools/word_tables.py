@@ -20,12 +20,8 @@ def top_rows(table: WordScores, count: int, with_seeds: bool) -> list[int]:
 
 def changes(table: WordScores, other: WordScores, count: int) -> list[Fields]:
     """The words whose scores differ most between two tables."""
-    pairs = {
-        word: (table.score_of(word), other.score_of(word)) for word in sorted({*table.words, *other.words})
-    }
-    moved = sorted(
-        (word for word, (a, b) in pairs.items() if a != b), key=lambda w: -abs(pairs[w][0] - pairs[w][1])
-    )
+    pairs = {word: (table.score_of(word), other.score_of(word)) for word in sorted({*table.words, *other.words})}
+    moved = sorted((word for word, (a, b) in pairs.items() if a != b), key=lambda w: -abs(pairs[w][0] - pairs[w][1]))
     return [{"word": word, "score": pairs[word][0], "other_score": pairs[word][1]} for word in moved[:count]]
 
 

@@ -36,9 +36,7 @@ def staged(target: Path) -> Iterator[Path]:
         yield draft
         if target.exists():
             if draft.is_dir() != target.is_dir():
-                raise InputError(
-                    f"{target} is a {'folder' if target.is_dir() else 'file'}; choose another output"
-                )
+                raise InputError(f"{target} is a {'folder' if target.is_dir() else 'file'}; choose another output")
             shutil.copymode(target, draft)
             if target.is_dir():
                 target.rename(earlier)

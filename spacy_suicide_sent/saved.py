@@ -37,9 +37,7 @@ class Format:
     def arrays(self) -> str:
         return f"{self.stem}.npz"
 
-    def pack(
-        self, description: dict[str, Any], arrays: Mapping[str, Array], small: bool = False
-    ) -> dict[str, bytes]:
+    def pack(self, description: dict[str, Any], arrays: Mapping[str, Array], small: bool = False) -> dict[str, bytes]:
         """`small` compresses the arrays, which makes them slower to read."""
         buffer = io.BytesIO()
         (np.savez_compressed if small else np.savez)(buffer, **arrays)  # type: ignore[arg-type]
@@ -99,6 +97,4 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
 
 def part_of(arrays: Mapping[str, Array], part: str) -> dict[str, Array]:
     """The arrays named "PART/NAME", by NAME."""
-    return {
-        key.removeprefix(f"{part}/"): value for key, value in arrays.items() if key.startswith(f"{part}/")
-    }
+    return {key.removeprefix(f"{part}/"): value for key, value in arrays.items() if key.startswith(f"{part}/")}

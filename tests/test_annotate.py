@@ -44,9 +44,7 @@ def test_standard_input_to_a_pipe(stdin):
 def test_a_terminal_shows_labels_and_obeys_no_control_code():
     Path("note.txt").write_text("I love you \x1b]0;title\x07 [red]now[/red].")
     reader, terminal = pty.openpty()
-    subprocess.run(
-        [sys.executable, "-m", "corpus_tools", "annotate", "note.txt"], stdout=terminal, check=True
-    )
+    subprocess.run([sys.executable, "-m", "corpus_tools", "annotate", "note.txt"], stdout=terminal, check=True)
     shown = os.read(reader, 10_000).decode()
     assert "love.i_love" in shown and "[red]now[/red]" in shown and "\x1b]" not in shown
 
@@ -88,12 +86,7 @@ def test_input_is_never_overwritten():
 def test_a_row_per_document_has_counts_and_shares():
     result = run("annotate", EXAMPLES / "posts.csv", "-o", "out.csv", "--rows", "document")
     table = pd.read_csv("out.csv", index_col="id")
-    assert table.loc["p5", ["author", "sentence_count", "love_count", "love_share"]].tolist() == [
-        "moss",
-        2,
-        1,
-        0.5,
-    ]
+    assert table.loc["p5", ["author", "sentence_count", "love_count", "love_share"]].tolist() == ["moss", 2, 1, 0.5]
     assert table.loc["p12", "sentence_count"] == 0
     assert table.loc["p11", "not_english"] and pd.isna(table.loc["p11", "love_share"])
     assert "posts.csv:12" in result.stderr
@@ -106,6 +99,4 @@ def test_two_jobs_write_the_same_file():
 
 def test_a_saved_threshold_holds_on_the_command_line():
     run("train", "--system", "rules", "--threshold", 0.9, "-o", "strict")
-    assert (
-        annotated({"text": "I love you."}, options=["--model", "strict"])[0]["sentences"][0]["labels"] == []
-    )
+    assert annotated({"text": "I love you."}, options=["--model", "strict"])[0]["sentences"][0]["labels"] == []

@@ -25,17 +25,13 @@ def test_labels_scores_and_evidence(nlp):
     ]
     love = doc.spans["emotions"][0]
     assert tuple(love._.emotion_scores) == LABELS and love._.emotion_scores["love"] > 0.9
-    assert {"voter": "rule", "rule": "love.i_love", "words": ["I love you"]} in love._.emotion_evidence[
-        "love"
-    ]
+    assert {"voter": "rule", "rule": "love.i_love", "words": ["I love you"]} in love._.emotion_evidence["love"]
     assert doc[:]._.emotions == ["instructions", "love"]
 
 
 def test_evidence_quotes_whole_words(nlp):
     reasons = nlp("i'm sorry, i cant go on")[:]._.emotion_evidence.values()
-    quoted = {
-        word for found in reasons for reason in found for words in reason["words"] for word in words.split()
-    }
+    quoted = {word for found in reasons for reason in found for words in reason["words"] for word in words.split()}
     assert quoted and quoted <= {"i'm", "sorry", "sorry,", ",", "i", "cant", "go", "on"}
 
 
@@ -58,9 +54,7 @@ def test_running_twice_changes_nothing(nlp):
 
 @given(st.permutations(TEXTS), st.integers(1, 6))
 def test_batch_size_and_order_change_nothing(nlp, texts, size):
-    assert list(map(results_of, nlp.pipe(texts, batch_size=size))) == [
-        results_of(nlp(text)) for text in texts
-    ]
+    assert list(map(results_of, nlp.pipe(texts, batch_size=size))) == [results_of(nlp(text)) for text in texts]
 
 
 def test_a_default_docbin_keeps_the_results(nlp):
@@ -90,10 +84,7 @@ def test_entities_are_left_alone(nlp):
 
 
 def test_threshold_trades_precision_for_recall():
-    counts = [
-        sum(len(doc.spans["emotions"]) for doc in pipeline(threshold=t).pipe(TEXTS))
-        for t in (0.02, 0.5, 0.99)
-    ]
+    counts = [sum(len(doc.spans["emotions"]) for doc in pipeline(threshold=t).pipe(TEXTS)) for t in (0.02, 0.5, 0.99)]
     assert counts[0] > counts[1] > counts[2]
 
 

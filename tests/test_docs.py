@@ -15,19 +15,13 @@ NEED_EXTRAS = ("words.md", "authors.md")
 
 
 def blocks(page):
-    return re.findall(
-        r"^```(python|sh)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
-    )
+    return re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.filterwarnings("ignore:.*need a look")
 @pytest.mark.parametrize(
     "page",
-    [
-        pytest.param(p, id=p.name, marks=[pytest.mark.extras] * (p.name in NEED_EXTRAS))
-        for p in PAGES
-        if blocks(p)
-    ],
+    [pytest.param(p, id=p.name, marks=[pytest.mark.extras] * (p.name in NEED_EXTRAS)) for p in PAGES if blocks(p)],
 )
 def test_the_examples_run_and_print_what_they_say(page, capsys):
     shutil.copytree(EXAMPLES, "examples")

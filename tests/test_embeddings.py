@@ -18,11 +18,7 @@ from spacy_suicide_sent.words.vectors import load_vectors
 WORDS = {1: "good great lovely", 0: "bad awful poor"}
 THINGS = "soup film phone room coat book road song".split()
 TEXTS, CLASSES = zip(
-    *(
-        (f"The {thing} was {word}.", label)
-        for label in WORDS
-        for thing, word in product(THINGS, WORDS[label].split())
-    ),
+    *((f"The {thing} was {word}.", label) for label in WORDS for thing, word in product(THINGS, WORDS[label].split())),
     strict=True,
 )
 
@@ -46,9 +42,7 @@ def test_it_classifies_in_scikit_learn(weighting):
 
 def test_tuning_parts_opposites_and_unseen_words_still_count():
     model = EmotionalEmbeddings().fit(TEXTS, CLASSES)
-    assert model.vectors_.similarity("good", "bad") < load_vectors("bundled", {"good", "bad"}).similarity(
-        "good", "bad"
-    )
+    assert model.vectors_.similarity("good", "bad") < load_vectors("bundled", {"good", "bad"}).similarity("good", "bad")
     assert model.predict(["The meal was wonderful.", "The meal was horrible."]).tolist() == [1, 0]
     assert not model.transform([""]).any() and np.isfinite(model.predict_proba([""])).all()
     assert model.nearest_sentences("So bad.", ["A great day.", "An awful day."], 1)[0][0] == "An awful day."
@@ -56,16 +50,9 @@ def test_tuning_parts_opposites_and_unseen_words_still_count():
 
 def test_embed_reports_and_exports():
     found = json.loads(
-        run(
-            "words", "embed", uci_file(), "--folds", 2, "--json", "-o", "tuned.vec", "--nearest", "bad"
-        ).stdout
+        run("words", "embed", uci_file(), "--folds", 2, "--json", "-o", "tuned.vec", "--nearest", "bad").stdout
     )
-    assert found["f1"] > 0.85 and set(found["systems"]) == {
-        "EWE(1)",
-        "EWE(delta-idf)",
-        "naive_bayes",
-        "two_step",
-    }
+    assert found["f1"] > 0.85 and set(found["systems"]) == {"EWE(1)", "EWE(delta-idf)", "naive_bayes", "two_step"}
     assert found["nearest"]["bad"][0][0] in ("awful", "poor")
     run("words", "embed", uci_file(), "--folds", 2, "-o", "tuned")
     assert spacy.load("tuned")("good")[0].vector == pytest.approx(
@@ -84,11 +71,7 @@ def test_quotes_and_next_line_characters_stay_in_their_row():
 
 @pytest.mark.parametrize(
     ("lines", "message"),
-    [
-        (["a\t1", "b"], "reviews.txt:2"),
-        (["a\t1", "b\t1"], "two classes"),
-        (["a\t1", "b\t0", "c\t2"], "reviews.txt:3"),
-    ],
+    [(["a\t1", "b"], "reviews.txt:2"), (["a\t1", "b\t1"], "two classes"), (["a\t1", "b\t0", "c\t2"], "reviews.txt:3")],
 )
 def test_bad_files(lines, message):
     assert message in run("words", "embed", uci_file(lines), status=1).stderr
@@ -104,10 +87,7 @@ def test_the_papers_preprocessing():
 @needs_data
 def test_good_and_bad_point_apart_after_real_reviews():
     texts, classes = read_labelled_texts(DATA / "uci_sentiment" / "imdb_labelled.txt", ReadOptions(), "")
-    before, after = (
-        load_vectors("bundled", {"good", "great"}),
-        EmotionalEmbeddings().fit(texts, classes).vectors_,
-    )
+    before, after = (load_vectors("bundled", {"good", "great"}), EmotionalEmbeddings().fit(texts, classes).vectors_)
     assert len(texts) == 1000
     assert after.similarity("good", "bad") < 0 and after.similarity("good", "great") > before.similarity(
         "good", "great"

@@ -11,25 +11,17 @@ from corpus_tools.evaluation.shares import clustered_share
 
 
 def corpus(name, *label_lists, **fields):
-    return write_jsonl(
-        Path(name), [note((f"Line {i}.", labels), **fields) for i, labels in enumerate(label_lists)]
-    )
+    return write_jsonl(Path(name), [note((f"Line {i}.", labels), **fields) for i, labels in enumerate(label_lists)])
 
 
 def scores(gold, *predictions):
-    return json.loads(
-        run("evaluate", gold, "--json", *(f"--predictions={path}" for path in predictions)).stdout
-    )
+    return json.loads(run("evaluate", gold, "--json", *(f"--predictions={path}" for path in predictions)).stdout)
 
 
 def test_the_papers_counts_give_the_papers_figures():
     gold = corpus("gold.jsonl", *[["love"]] * (709 + 563), *[[]] * 533)
     found = scores(gold, corpus("found.jsonl", *[["love"]] * 709, *[[]] * 563, *[["love"]] * 533))
-    assert [round(found["overall"][key], 4) for key in ("precision", "recall", "f1")] == [
-        0.5709,
-        0.5574,
-        0.5640,
-    ]
+    assert [round(found["overall"][key], 4) for key in ("precision", "recall", "f1")] == [0.5709, 0.5574, 0.5640]
     low, high = found["micro_f1_interval"]
     assert 0.53 < low < 0.55 and 0.58 < high < 0.60
 
@@ -41,9 +33,7 @@ def test_macro_f1_is_over_the_labels_in_the_gold():
 
 
 def test_predictions_are_matched_whatever_their_order_layout_or_boundaries():
-    gold = write_jsonl(
-        Path("gold.jsonl"), [note(("I love you .", ["love"]), ("Bye .", [])), note(("So .", []))]
-    )
+    gold = write_jsonl(Path("gold.jsonl"), [note(("I love you .", ["love"]), ("Bye .", [])), note(("So .", []))])
     found = write_jsonl(Path("found.jsonl"), [note(("So.", [])), note(("I love you. Bye.", ["love"]))])
     assert [scores(gold, found)["overall"][key] for key in ("tp", "fp", "fn")] == [1, 1, 0]
 
@@ -64,10 +54,7 @@ def test_paired_comparison():
 
 
 def test_the_papers_tables():
-    gold, found = (
-        corpus("gold.jsonl", ["love", "guilt"], ["love"], []),
-        corpus("found.jsonl", ["love"], [], []),
-    )
+    gold, found = (corpus("gold.jsonl", ["love", "guilt"], ["love"], []), corpus("found.jsonl", ["love"], [], []))
     printed = run("evaluate", gold, "--predictions", found, "--paper-tables").stdout
     rows = [" ".join(line.split()) for line in printed.splitlines()]
     assert {"love (2) 1 1 0", "love (2) 1.000 0.500 0.667", "gold 3 2 1.500 1.000"} <= set(rows)
@@ -91,10 +78,7 @@ def test_agreement_and_the_majority():
         corpus("b.jsonl", ["love"], ["guilt"], None),
         corpus("c.jsonl", ["love"], [], None, ["fear"]),
     ]
-    rows = {
-        row["label"]: row["alpha"]
-        for row in json.loads(run("agree", *sets, "-o", "all.jsonl", "--json").stdout)
-    }
+    rows = {row["label"]: row["alpha"] for row in json.loads(run("agree", *sets, "-o", "all.jsonl", "--json").stdout)}
     assert rows["love"] == rows["guilt"] == pytest.approx(1 - 5 * 2 / 16)
     merged = [record["sentences"][0].get("labels") for record in read_jsonl(Path("all.jsonl"))]
     assert merged == [["love"], ["guilt"], None, ["fear"]]

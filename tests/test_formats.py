@@ -97,9 +97,7 @@ def test_i2b2_annotations_in_a_sibling_folder():
         CLEAN.replace(",", ";").encode(),
         ("Notes, spring study\n\n" + CLEAN).encode(),
         (CLEAN.replace("\n", "\n,,\n") + "\n").encode(),
-        CLEAN.replace("love, guilt", " Love ;GUILT")
-        .replace("id,sentence,labels", "ID, Sentence ,Labels")
-        .encode(),
+        CLEAN.replace("love, guilt", " Love ;GUILT").replace("id,sentence,labels", "ID, Sentence ,Labels").encode(),
     ],
 )
 def test_files_as_people_save_them(content):
@@ -136,14 +134,13 @@ def test_a_formula_stays_text():
     write_corpus([{"id": "a", "text": "=1+1"}], "out.csv")
     write_corpus([{"id": "a", "text": "=1+1"}], "out.xlsx")
     assert list(csv.reader(Path("out.csv").read_text().splitlines()))[1] == ["a", "'=1+1"]
-    assert CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[
-        1
-    ] == ["a", "=1+1"]
+    assert CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1] == [
+        "a",
+        "=1+1",
+    ]
 
 
 def test_an_id_cannot_lead_out_of_the_folder():
-    corpus = write_jsonl(
-        Path("in.jsonl"), [{"id": "../out", "text": "One."}, {"id": "../out", "text": "Two."}]
-    )
+    corpus = write_jsonl(Path("in.jsonl"), [{"id": "../out", "text": "One."}, {"id": "../out", "text": "Two."}])
     run("convert", corpus, "-o", "deep/notes", "--to", "text")
     assert sorted(path.read_text() for path in Path("deep/notes").rglob("*.txt")) == ["One.", "Two."]

@@ -13,9 +13,7 @@ pytestmark = pytest.mark.extras
 
 def test_a_wheel_installs_from_a_folder_with_no_network_and_runs_outside_the_checkout():
     shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".git", ".venv", "*.egg-info", "work"))
-    subprocess.run(
-        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "source", "-o", "wheels"], check=True
-    )
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "source", "-o", "wheels"], check=True)
     shutil.rmtree("source")
     pip = [sys.executable, "-m", "pip", "install", "--no-index", "--find-links", "wheels", "--no-deps"]
     subprocess.run([*pip, "--target", "site", "spacy-suicide-sent"], check=True)
@@ -31,7 +29,5 @@ def test_a_wheel_installs_from_a_folder_with_no_network_and_runs_outside_the_che
     installed("style", "--language", "ru", "-o", "style.csv", stdin="Я тут.")
     installed("template", "from-wheel")
     run("template", "from-checkout")
-    files = [
-        sorted(path.relative_to(f) for path in Path(f).rglob("*")) for f in ("from-wheel", "from-checkout")
-    ]
+    files = [sorted(path.relative_to(f) for path in Path(f).rglob("*")) for f in ("from-wheel", "from-checkout")]
     assert files[0] == files[1] and Path("site/spacy_suicide_sent/models/encoder/model.npz").is_file()

@@ -12,9 +12,7 @@ def test_the_template_runs_offline_on_i2b2_files_and_packages_no_text():
     run("convert", TRAIN, "-o", "study/assets/train", "--to", "i2b2")
     run("convert", TEST, "-o", "study/assets/test", "--to", "i2b2-inline")
     for number in range(3):
-        Path(f"study/assets/train/planted{number}.txt").write_text(
-            'Ring Quarrington , 555-0187 . <e = "instructions">'
-        )
+        Path(f"study/assets/train/planted{number}.txt").write_text('Ring Quarrington , 555-0187 . <e = "instructions">')
     command = [sys.executable, "-m", "spacy", "project", "run", "all", "study"]
     printed = subprocess.check_output(command, text=True, env={**os.environ, "PIP_NO_INDEX": "1"})
 

@@ -23,11 +23,7 @@ def cells(page, section, label):
 def test_charts_and_errors_against_gold():
     path = report(note(("Tell my mother I love her.", ["love"]), ("It rained.", ["fear"])))
     page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-    assert [tag.text for tag in page.select(".ss-tag")] == [
-        "not in gold: instructions",
-        "love",
-        "missed: fear",
-    ]
+    assert [tag.text for tag in page.select(".ss-tag")] == ["not in gold: instructions", "love", "missed: fear"]
     assert cells(page, "frequency", "love")[1:] == ["1", "50.0%"]
     assert cells(page, "position", "love") == ["", "100%", "", "0%", ""]
     assert cells(page, "together", "love") == ["1", ""]

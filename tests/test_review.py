@@ -86,7 +86,5 @@ def test_a_blind_sample_measures_the_model():
     assert not [name for name in sheet if name in ("forum", "evidence", "model") or name.startswith("score")]
     sheet.assign(labels="sorrow").to_csv("sample.csv", index=False)
     by_model = json.loads(run("evaluate", "sample.csv", "--json").stdout)
-    assert by_model == json.loads(
-        run("evaluate", "sample.csv", "--predictions", "predicted.jsonl", "--json").stdout
-    )
+    assert by_model == json.loads(run("evaluate", "sample.csv", "--predictions", "predicted.jsonl", "--json").stdout)
     assert by_model["sentences"] == len(sheet)

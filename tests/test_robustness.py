@@ -56,9 +56,7 @@ def test_no_message_holds_input_text(name, content, command):
 def annotating(**settings):
     write_jsonl(Path("in.jsonl"), [{"text": "I love you. " * 50}] * 300)
     Path("out.jsonl").write_text("earlier")
-    return subprocess.Popen(
-        [sys.executable, "-m", "corpus_tools", "annotate", "-", "-o", "out.jsonl"], **settings
-    )
+    return subprocess.Popen([sys.executable, "-m", "corpus_tools", "annotate", "-", "-o", "out.jsonl"], **settings)
 
 
 def test_a_full_disk_leaves_the_earlier_output():
@@ -81,16 +79,12 @@ def test_a_kill_leaves_the_earlier_output(how, left):
 
 
 def test_a_runaway_rule_is_stopped_and_named():
-    Path("slow.toml").write_text(
-        '[[rule]]\nid = "slow"\nlabel = "x"\npatterns = ["go (_{1,30}){1,30} stop go"]'
-    )
+    Path("slow.toml").write_text('[[rule]]\nid = "slow"\nlabel = "x"\npatterns = ["go (_{1,30}){1,30} stop go"]')
     with pytest.raises(InputError, match='"slow" ran for too long'):
         pipeline(model="rules", rules=["slow.toml"])("stop go " + "on " * 60)
 
 
-@pytest.mark.parametrize(
-    "run_of", ["I love you and ", "A", "A ", "9", "9 ", " ", ".", ". ", "\n", "a\n", "-", "'"]
-)
+@pytest.mark.parametrize("run_of", ["I love you and ", "A", "A ", "9", "9 ", " ", ".", ". ", "\n", "a\n", "-", "'"])
 def test_long_runs_are_labelled(nlp, run_of):
     assert "thankfulness" in nlp(run_of * 3000 + "\n\nThank you.")[:]._.emotions
 

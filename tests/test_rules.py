@@ -53,9 +53,7 @@ def test_own_rules_extend_or_replace_the_shipped_ones():
     assert labels_of(pipeline(model="rules", rules=[rule_file()])(text)) == [["pets"], []]
     extended = pipeline(rules=["model", rule_file()])(text)
     assert labels_of(extended) == [["instructions", "pets"], ["love"]]
-    assert extended[:]._.emotion_evidence["pets"] == [
-        {"voter": "rule", "rule": "mine.pet", "words": ["Feed the cat"]}
-    ]
+    assert extended[:]._.emotion_evidence["pets"] == [{"voter": "rule", "rule": "mine.pet", "words": ["Feed the cat"]}]
 
 
 def test_a_saved_pipeline_outlives_its_rule_file():
@@ -66,9 +64,7 @@ def test_a_saved_pipeline_outlives_its_rule_file():
 
 def test_check_shows_hits_and_precision():
     rules = rule_file('[[rule]]\nid = "any.love"\nlabel = "love"\npatterns = ["love|ladder"]')
-    row = next(
-        line for line in run("rules", "check", rules, "--corpus", TEST).stdout.split("\n") if "any" in line
-    )
+    row = next(line for line in run("rules", "check", rules, "--corpus", TEST).stdout.split("\n") if "any" in line)
     assert row.split() == ["any.love", "love", "3", "3", "2", "0.667"]
 
 

@@ -39,9 +39,7 @@ def posts():
 def test_python_the_command_line_and_dask_agree(posts, scheduler):
     run("annotate", posts, "-o", "one.parquet", "--jobs", 2)
     run("annotate", posts, "-o", "parts", "--scheduler", scheduler)
-    assert (
-        rows(pd.read_parquet("parts")) == rows(pd.read_parquet("one.parquet")) == rows(label_sentences(POSTS))
-    )
+    assert rows(pd.read_parquet("parts")) == rows(pd.read_parquet("one.parquet")) == rows(label_sentences(POSTS))
     assert run("shares", "parts").stdout == run("shares", "one.parquet").stdout
 
 
@@ -60,12 +58,8 @@ def test_an_interrupted_run_resumes(posts, scheduler):
 
 
 def test_a_local_cluster_keeps_folder_columns_and_reports_a_bad_row():
-    pd.DataFrame({"text": ["I love you.", "x" * 1_000_001], "year": 2020}).to_parquet(
-        "in", partition_cols=["year"]
-    )
-    result = run(
-        "annotate", "in", "-o", "parts", "--scheduler", "local", "--jobs", 1, "--rows", "document", status=3
-    )
+    pd.DataFrame({"text": ["I love you.", "x" * 1_000_001], "year": 2020}).to_parquet("in", partition_cols=["year"])
+    result = run("annotate", "in", "-o", "parts", "--scheduler", "local", "--jobs", 1, "--rows", "document", status=3)
     assert "part-000000.parquet:2" in result.stderr
     assert pd.read_parquet("parts").loc[0, ["year", "love_count"]].tolist() == [2020, 1]
 

@@ -20,7 +20,7 @@ POSTS = ROOT / "examples" / "histories.csv"
 HISTORIES = read_histories(POSTS)
 LOW, PLAIN = "I feel hopeless and I can't go on.", "You could try the new bakery by the station."
 SUBJECT = """<INDIVIDUAL><ID> s1 </ID>
-<WRITING><TITLE> </TITLE><DATE> 2019-05-02 10:00:00 </DATE><INFO>post</INFO><TEXT> Later &amp; last. </TEXT></WRITING>
+<WRITING><TITLE> </TITLE><DATE> 2019-05-02 10:00:00 </DATE><TEXT> Later &amp; last. </TEXT></WRITING>
 <WRITING><TITLE> First </TITLE><DATE> 2018-01-02 10:00:00 </DATE><INFO>post</INFO><TEXT> </TEXT></WRITING>
 </INDIVIDUAL>"""
 
@@ -113,15 +113,7 @@ def test_rounds_give_what_whole_histories_give(model):
 
 def test_an_alert_is_final_and_a_state_resumes(model, folder):
     def writing(number, content, nick="a"):
-        return {
-            "id": 1,
-            "number": number,
-            "nick": nick,
-            "redditor": 7,
-            "title": "",
-            "content": content,
-            "date": "",
-        }
+        return {"id": 1, "number": number, "nick": nick, "redditor": 7, "title": "", "content": content, "date": ""}
 
     screener = Screener(model)
     screener.round([writing(0, LOW), writing(0, PLAIN, "b")])
@@ -132,10 +124,7 @@ def test_an_alert_is_final_and_a_state_resumes(model, folder):
     later = [writing(5, LOW), writing(6, f"{PLAIN} " * 200)]
     answer = resumed.round(later)
     assert answer == screener.round(later[1:])
-    assert [(one["nick"], one["decision"], one["score"] < 0.5) for one in answer] == [
-        ("a", 1, True),
-        ("b", 0, True),
-    ]
+    assert [(one["nick"], one["decision"], one["score"] < 0.5) for one in answer] == [("a", 1, True), ("b", 0, True)]
     with pytest.raises(InputError, match="item 1 of the round"):
         resumed.round([{"content": LOW}])
 
@@ -143,10 +132,7 @@ def test_an_alert_is_final_and_a_state_resumes(model, folder):
 def test_a_decisions_file_scores_as_the_model_does(folder):
     run("screen", "replay", folder, POSTS, "-o", "decisions.txt")
     from_file = json.loads(run("screen", "evaluate", POSTS, "--decisions", "decisions.txt", "--json").stdout)
-    assert (
-        from_file.items()
-        <= json.loads(run("screen", "evaluate", POSTS, "--model", folder, "--json").stdout).items()
-    )
+    assert from_file.items() <= json.loads(run("screen", "evaluate", POSTS, "--model", folder, "--json").stdout).items()
 
 
 def test_cross_validation_by_author():
@@ -154,9 +140,7 @@ def test_cross_validation_by_author():
 
 
 def test_no_name_is_saved():
-    pd.read_csv(POSTS).assign(text=lambda t: t["text"] + " Quarrington 5550187").to_csv(
-        "named.csv", index=False
-    )
+    pd.read_csv(POSTS).assign(text=lambda t: t["text"] + " Quarrington 5550187").to_csv("named.csv", index=False)
     run("screen", "train", "named.csv", "-o", "model", "--system", "paper-1")
     saved = b"".join(path.read_bytes() for path in Path("model").iterdir()).lower()
     assert b"quarrington" not in saved and b"5550187" not in saved
@@ -165,9 +149,7 @@ def test_no_name_is_saved():
 def test_compiled_stumps_are_adaboost():
     random = np.random.default_rng(0)
     profiles, labels = random.random((60, 1), np.float32), random.integers(2, size=60)
-    expected = (
-        AdaBoostClassifier(n_estimators=100, random_state=0).fit(profiles, labels).decision_function(profiles)
-    )
+    expected = AdaBoostClassifier(n_estimators=100, random_state=0).fit(profiles, labels).decision_function(profiles)
     assert fit_adaboost(profiles, labels, 0).logits(profiles) == pytest.approx(expected)
 
 
@@ -190,9 +172,7 @@ def test_the_papers_runs():
     assert scores["paper-3"] == pytest.approx(np.where(first_is_surer, scores["paper-1"], scores["paper-2"]))
     screener = Screener(ScreeningModel.load("paper-1"))
     text = " ".join(next(history for history in HISTORIES if history.label).writings)
-    assert [screener.round([{"nick": "a", "content": text}])[0]["decision"] for _ in range(10)] == [0] * 9 + [
-        1
-    ]
+    assert [screener.round([{"nick": "a", "content": text}])[0]["decision"] for _ in range(10)] == [0] * 9 + [1]
 
 
 @pytest.mark.extras
@@ -201,9 +181,7 @@ def test_the_questionnaire_beats_the_median_on_answers_that_follow_the_label(fol
         return [f"{2 * history.label}{'b' * history.label * (item in (16, 18))}" for item in range(1, 22)]
 
     Path("true.txt").write_text("".join(f"{h.author} {' '.join(answers(h))}\n" for h in HISTORIES))
-    printed = run(
-        "screen", "questionnaire", folder, POSTS, "-o", "out.txt", "--answers", "true.txt", "--json"
-    )
+    printed = run("screen", "questionnaire", folder, POSTS, "-o", "out.txt", "--answers", "true.txt", "--json")
     found = json.loads(printed.stdout)
     assert found["fitted"]["ADODL"] > found["paper"]["ADODL"] > found["median"]["ADODL"]
     assert [len(line.split()) for line in Path("out.txt").read_text().splitlines()] == [22] * len(HISTORIES)

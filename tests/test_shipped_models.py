@@ -39,9 +39,7 @@ def test_the_default_on_the_sets_kept_for_measuring(name, micro):
 
 @pytest.mark.extras
 def test_the_encoder_joins_the_union_with_evidence():
-    doc = pipeline(model="encoder")(
-        f"{NOTE} Every door I try has been bricked up and I have stopped knocking."
-    )
+    doc = pipeline(model="encoder")(f"{NOTE} Every door I try has been bricked up and I have stopped knocking.")
     assert labels_of(doc) == [[], ["love"], ["instructions"], ["hopelessness"]]
     [reason] = [found for found in doc[:]._.emotion_evidence["love"] if found["voter"] == "encoder"]
     assert "love" in reason["words"]

@@ -44,18 +44,9 @@ def counted(text, name="mine.dic", content=DIC):
 
 def test_markers_by_hand():
     markers = STYLE("I don’t sleep, and I'm completely worn-out... Mr. Lee is kind of sad 😢")._.style_markers
-    counts = {
-        "first_singular": 2,
-        "negation": 1,
-        "conjunction": 1,
-        "absolutist": 1,
-        "long_words": 1,
-        "comma": 1,
-    }
+    counts = {"first_singular": 2, "negation": 1, "conjunction": 1, "absolutist": 1, "long_words": 1, "comma": 1}
     counts |= {"period": 4, "apostrophe": 2, "emoji": 1, "downtoner": 1, "auxiliary": 3, "dash": 0}
-    assert {name: markers[name] for name in counts} == pytest.approx(
-        {k: 100 * n / 14 for k, n in counts.items()}
-    )
+    assert {name: markers[name] for name in counts} == pytest.approx({k: 100 * n / 14 for k, n in counts.items()})
     assert (markers["word_count"], markers["words_per_sentence"], markers["type_token_ratio"]) == (14, 7, 100)
 
 
@@ -73,17 +64,20 @@ def test_russian():
     nlp = spacy.blank("ru")
     nlp.add_pipe("suicide_sent_style")
     markers = nlp("Я не могу спать, и её нет")._.style_markers
-    assert [
-        round(markers[name] * 0.07) for name in ("first_singular", "third_singular", "negation", "verb")
-    ] == [1, 1, 2, 2]
+    assert [round(markers[name] * 0.07) for name in ("first_singular", "third_singular", "negation", "verb")] == [
+        1,
+        1,
+        2,
+        2,
+    ]
     assert list(markers) == list(STYLE("")._.style_markers)
 
 
 @given(
     st.lists(
-        st.lists(
-            st.sampled_from(["kind", "of", " ", "\n", "I", "'", ".", "-", "é"]) | st.text(max_size=2)
-        ).map("".join),
+        st.lists(st.sampled_from(["kind", "of", " ", "\n", "I", "'", ".", "-", "é"]) | st.text(max_size=2)).map(
+            "".join
+        ),
         min_size=1,
         max_size=4,
     )
@@ -97,9 +91,7 @@ def test_the_command_keeps_every_row_in_order():
     run("style", EXAMPLES / "posts.csv", "-o", "style.csv")
     table = pd.read_csv("style.csv")
     assert table["id"].tolist() == [f"p{i}" for i in range(1, 13)] and table["author"][0] == "wren"
-    assert table["first_singular"][3] == pytest.approx(100 * 2 / 14, abs=1e-3) and pd.isna(
-        table["pronoun"][11]
-    )
+    assert table["first_singular"][3] == pytest.approx(100 * 2 / 14, abs=1e-3) and pd.isna(table["pronoun"][11])
 
 
 @pytest.mark.parametrize(
@@ -164,15 +156,9 @@ def test_each_dropped_marker_has_its_reason():
         "skewed": random.exponential(1 + positive),
     }
     rows = {
-        row["marker"]: row
-        for row in compare_groups(np.column_stack(list(columns.values())), positive, list(columns))
+        row["marker"]: row for row in compare_groups(np.column_stack(list(columns.values())), positive, list(columns))
     }
-    assert [rows[name]["dropped"][:13] for name in columns] == [
-        "",
-        "zero in over ",
-        "no difference",
-        "not normal by",
-    ]
+    assert [rows[name]["dropped"][:13] for name in columns] == ["", "zero in over ", "no difference", "not normal by"]
     assert rows["kept"]["hedges_g"] == pytest.approx(1, abs=0.1) and rows["kept"]["cliffs_delta"] > 0.45
     assert rows["skewed"]["kruskal_p_corrected"] > rows["skewed"]["kruskal_p"]
     assert not compare_groups(columns["skewed"][:, None], positive, ["skewed"], normality=False)[0]["dropped"]

@@ -96,25 +96,7 @@ def test_tokenised_text_scores_as_raw_text_does(nlp):
     assert raw[:]._.emotion_scores == tokenised[:]._.emotion_scores
 
 
-PIECES = [
-    "I",
-    "love",
-    "you",
-    "Mr.",
-    "Bill",
-    "can't",
-    "$5",
-    ".",
-    "!",
-    "\n",
-    "\r\n",
-    " ",
-    '"',
-    "é",
-    "😢",
-    "я",
-    "\x00",
-]
+PIECES = ["I", "love", "you", "Mr.", "Bill", "can't", "$5", ".", "!", "\n", "\r\n", " ", '"', "é", "😢", "я", "\x00"]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join))

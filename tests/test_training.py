@@ -42,9 +42,7 @@ def test_the_same_seed_gives_the_same_files_in_another_process(trained):
     command = [sys.executable, "-m", "corpus_tools", "train", TRAIN, "-o", "again"]
     subprocess.run(command, check=True, env={**os.environ, "PYTHONHASHSEED": "7"})
     for name in ("model.json", "model.npz"):
-        assert (
-            Path("again", "suicide_sent", name).read_bytes() == (trained / "suicide_sent" / name).read_bytes()
-        )
+        assert Path("again", "suicide_sent", name).read_bytes() == (trained / "suicide_sent" / name).read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -116,10 +114,7 @@ def test_a_teachers_scores_are_learned():
 
 @pytest.mark.parametrize("system", ["tuned", "paper-3"])
 def test_a_planted_name_and_number_reach_no_file(system):
-    lines = (
-        ("I love you, Zebulon Quarrington.", ["love"]),
-        ("Quarrington is on 614-555-0187.", ["information"]),
-    )
+    lines = (("I love you, Zebulon Quarrington.", ["love"]), ("Quarrington is on 614-555-0187.", ["information"]))
     train(SAMPLE + [note(*lines)] * 20, "--system", system)
     saved = b"".join(path.read_bytes() for path in Path("model").rglob("*") if path.is_file()).lower()
     for secret in ("zebulon", "quarrington", "555-0187"):
@@ -166,19 +161,12 @@ def test_spacy_and_the_command_line_score_alike(trained):
 
 
 def test_crossval_predicts_each_document_from_the_others():
-    marked = [
-        note((f"Item {word} stands here.", [word]), author=word)
-        for word in ("alpha", "beta")
-        for _ in range(6)
-    ]
+    marked = [note((f"Item {word} stands here.", [word]), author=word) for word in ("alpha", "beta") for _ in range(6)]
     corpus = write_jsonl(Path("corpus.jsonl"), marked)
     by_document = json.loads(run("crossval", corpus, "--json", "--folds", 3, "-o", "held.jsonl").stdout)
     by_author = json.loads(run("crossval", corpus, "--json", "--group-by", "author").stdout)
     assert (by_document["micro_f1"], by_author["micro_f1"]) == (1, 0)
-    assert [record["sentences"][0]["gold"] for record in read_jsonl(Path("held.jsonl"))][::6] == [
-        ["alpha"],
-        ["beta"],
-    ]
+    assert [record["sentences"][0]["gold"] for record in read_jsonl(Path("held.jsonl"))][::6] == [["alpha"], ["beta"]]
 
 
 def test_information_gain_is_mutual_information_in_bits():

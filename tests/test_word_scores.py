@@ -22,23 +22,11 @@ VECTORS = "good 2 0\nbad -1 0\nglad 4 3\nlost -3 4\ntable 0 -1\n"
 MESSAGES = [("good glad glad", 5), ("glad lost table", 3), ("Bad, lost day", 0)]
 
 
-def fit(
-    *options, vectors=VECTORS, seeds='positive = "good joyful"\nnegative = ["bad"]', messages=MESSAGES, **more
-):
+def fit(*options, vectors=VECTORS, seeds='positive = "good joyful"\nnegative = ["bad"]', messages=MESSAGES, **more):
     Path("vectors.txt").write_text(vectors)
     Path("seeds.toml").write_text(seeds)
     corpus = write_jsonl(Path("in.jsonl"), [{"text": text, "tag": tag} for text, tag in messages])
-    settings = [
-        "--vectors",
-        "vectors.txt",
-        "--seeds",
-        "seeds.toml",
-        "--tag-column",
-        "tag",
-        "-k",
-        2,
-        "--no-antonyms",
-    ]
+    settings = ["--vectors", "vectors.txt", "--seeds", "seeds.toml", "--tag-column", "tag", "-k", 2, "--no-antonyms"]
     return run("words", "fit", corpus, "-o", "table", *settings, *options, **more)
 
 
@@ -81,11 +69,7 @@ def test_two_seed_lists_can_be_compared():
     fit()
     Path("table").rename("first")
     fit(seeds='positive = "good lost"\nnegative = "bad"')
-    assert run("words", "top", "first", "--against", "table").stdout.split()[4:] == [
-        "lost",
-        "-0.450",
-        "0.750",
-    ]
+    assert run("words", "top", "first", "--against", "table").stdout.split()[4:] == ["lost", "-0.450", "0.750"]
 
 
 def test_no_name_or_number_is_saved():
@@ -103,8 +87,7 @@ def test_the_bundled_table():
 
 
 @pytest.mark.parametrize(
-    ("text", "sign"),
-    [("not happy", -1), ("I don't feel happy", -1), ("No, I am happy", 1), ("not tired but happy", 1)],
+    ("text", "sign"), [("not happy", -1), ("I don't feel happy", -1), ("No, I am happy", 1), ("not tired but happy", 1)]
 )
 def test_negation(text, sign):
     assert np.sign(SCORER(text)[-1]._.cognitive_score) == sign
@@ -116,13 +99,7 @@ def test_negation_stops_at_the_end_of_a_text():
 
 
 def test_an_antonym_beside_a_seed_does_not_take_its_sign():
-    rows = {
-        "relaxed": [3, 0, 1],
-        "tense": [3, 0, -1],
-        "happy": [0, 3, 1],
-        "sad": [0, 3, -1],
-        "bad": [0, 0, -1],
-    }
+    rows = {"relaxed": [3, 0, 1], "tense": [3, 0, -1], "happy": [0, 3, 1], "sad": [0, 3, -1], "bad": [0, 0, -1]}
     vectors = WordVectors(list(rows), unit_rows(np.array(list(rows.values()), float)))
     signs = {"relaxed": 1, "happy": 1, "sad": -1, "bad": -1}
     assert polarities(vectors, signs, 1, antonyms=False)[0][1] == pytest.approx(0.8)
@@ -132,20 +109,14 @@ def test_an_antonym_beside_a_seed_does_not_take_its_sign():
 @pytest.mark.parametrize("text", ["", "...", "zzzq"])
 def test_a_message_with_no_known_word_is_zero(text):
     doc = SCORER(text)
-    assert (
-        doc._.cognitive_score == 0
-        and doc._.cognitive_vector.shape[0] > 1
-        and not doc._.cognitive_vector.any()
-    )
+    assert doc._.cognitive_score == 0 and doc._.cognitive_vector.shape[0] > 1 and not doc._.cognitive_vector.any()
 
 
 def test_scores_survive_a_docbin_and_a_saved_pipeline():
     fit()
     pipeline("suicide_sent_word_scores", table="table").to_disk("saved")
     Path("table").rename("gone")
-    [doc] = (
-        DocBin().from_bytes(DocBin(docs=[spacy.load("saved")("so lost")]).to_bytes()).get_docs(SCORER.vocab)
-    )
+    [doc] = DocBin().from_bytes(DocBin(docs=[spacy.load("saved")("so lost")]).to_bytes()).get_docs(SCORER.vocab)
     assert doc[1]._.cognitive_score == pytest.approx(-0.45)
 
 
@@ -179,14 +150,7 @@ def test_s1_against_s2():
     moods = ["hopeless and worthless", "calm and grateful"]
     corpus = [{"text": f"Today I feel {moods[i % 2]}.", "label": i % 2} for i in range(100)]
     printed = run(
-        "words",
-        "compare",
-        write_jsonl(Path("in.jsonl"), corpus),
-        "--vectors",
-        "bundled",
-        "--repeats",
-        1,
-        "--json",
+        "words", "compare", write_jsonl(Path("in.jsonl"), corpus), "--vectors", "bundled", "--repeats", 1, "--json"
     )
     found = json.loads(printed.stdout)
     assert found["S1"]["accuracy"] == found["S2"]["accuracy"] == 1 and found["majority"]["accuracy"] <= 0.5

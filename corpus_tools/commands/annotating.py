@@ -26,9 +26,7 @@ if TYPE_CHECKING:
 @shared.rows
 @shared.annotating
 @click.option("--jobs", type=click.IntRange(1, 1024), help="How many cores to use.")
-@click.option(
-    "--scheduler", metavar="ADDRESS", help='Parquet to Parquet on this Dask cluster, or on a "local" one.'
-)
+@click.option("--scheduler", metavar="ADDRESS", help='Parquet to Parquet on this Dask cluster, or on a "local" one.')
 @shared.reading
 def annotate(
     inputs: tuple[Path, ...],
@@ -114,9 +112,7 @@ def convert(
 @shared.inputs
 @shared.output("The HTML file.", required=True)
 @click.option("--title", default="Sentence emotions", help="The page's heading.")
-@click.option(
-    "--word-scores", metavar="TABLE", help="Colour words by this table's scores: default, or a folder."
-)
+@click.option("--word-scores", metavar="TABLE", help="Colour words by this table's scores: default, or a folder.")
 @shared.annotating
 @shared.reading
 def report(

@@ -66,9 +66,7 @@ def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options
                 if expects_english and is_plainly_not_english(record.text):
                     row["not_english"] = True
                     stream.note_not_english([record.place])
-                yield row | {
-                    f"source_{k}" if k in names else k: v for k, v in metadata(record.fields).items()
-                }
+                yield row | {f"source_{k}" if k in names else k: v for k, v in metadata(record.fields).items()}
 
     write_sheet(rows(), output)
     stream.finish()
@@ -77,12 +75,8 @@ def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options
 @click.command()
 @shared.corpora
 @shared.output("Write the full table here.")
-@click.option(
-    "--plot", type=shared.PATH, help="Draw the largest differences to this .png, .svg or .pdf file."
-)
-@click.option(
-    "--segments", is_flag=True, help="Compare 200-word segments, as the paper does, rather than authors."
-)
+@click.option("--plot", type=shared.PATH, help="Draw the largest differences to this .png, .svg or .pdf file.")
+@click.option("--segments", is_flag=True, help="Compare 200-word segments, as the paper does, rather than authors.")
 @shared.normality
 @counting
 @shared.histories
@@ -119,9 +113,7 @@ def groups(
         labels = labels[authors]
         warn("one author's segments are not independent, so these p-values are too small")
     else:
-        markers = counter.markers(
-            np.array([counter.counts(history.writings).sum(axis=0) for history in histories])
-        )
+        markers = counter.markers(np.array([counter.counts(history.writings).sum(axis=0) for history in histories]))
     rows = compare_groups(markers, labels == 1, counter.names, normality)
     write_sheet(rows, output) if output else print_table({key: row[key] for key in _SHOWN} for row in rows)
     if plot:
@@ -130,6 +122,4 @@ def groups(
         with picture(plot, "authors", (8, 8)) as figure:
             draw_group_differences(figure, rows)
     sizes = f"{labels.sum():,} and {len(labels) - labels.sum():,} {'segments' if segments else 'authors'}"
-    say(
-        f"Selected {sum(not row['dropped'] for row in rows)} of {len(rows)} markers, from {sizes} in classes 1 and 0"
-    )
+    say(f"Selected {sum(not row['dropped'] for row in rows)} of {len(rows)} markers, from {sizes} in classes 1 and 0")

@@ -20,17 +20,11 @@ embedding = shared.option_group(
     "model",
     "spacy_suicide_sent.words.embeddings:EmotionalEmbeddings",
     vectors=shared.vectors("bundled"),
-    weighting=click.option(
-        "--weighting", type=click.Choice(["1", "delta-idf"]), default="1", help="Of the words."
-    ),
-    stop_words=click.option(
-        "--stop-words", type=click.Choice(["keep", "keep-negation", "drop"]), default="keep"
-    ),
+    weighting=click.option("--weighting", type=click.Choice(["1", "delta-idf"]), default="1", help="Of the words."),
+    stop_words=click.option("--stop-words", type=click.Choice(["keep", "keep-negation", "drop"]), default="keep"),
     lemmas=click.option("--lemmas", is_flag=True, help="Replace words by their lemmas, as the paper does."),
     context=click.option("--context/--no-context", default=True, help="Weigh words by negation and clause."),
-    shared=click.option(
-        "--shared/--no-shared", default=True, help="Carry what is learned over to similar words."
-    ),
+    shared=click.option("--shared/--no-shared", default=True, help="Carry what is learned over to similar words."),
     random_state=click.option("--seed", "random_state", type=click.IntRange(0), default=0),
 )
 
@@ -39,13 +33,9 @@ embedding = shared.option_group(
 @click.argument("file", type=shared.PATH)
 @click.option("--folds", type=click.IntRange(2), default=10, help="Cross-validation folds.")
 @click.option("--label-column", default="label", metavar="NAME", help="Where FILE is a table.")
-@shared.output(
-    "Export the tuned vectors: a .txt or .vec file in word2vec format, or else a spaCy pipeline's folder."
-)
+@shared.output("Export the tuned vectors: a .txt or .vec file in word2vec format, or else a spaCy pipeline's folder.")
 @click.option("--nearest", multiple=True, metavar="WORD", help="List this word's neighbours. Repeatable.")
-@click.option(
-    "--similar", multiple=True, metavar="TEXT", help="List the texts most like this one. Repeatable."
-)
+@click.option("--similar", multiple=True, metavar="TEXT", help="List the texts most like this one. Repeatable.")
 @shared.as_json
 @embedding
 @shared.reading
@@ -78,9 +68,7 @@ def embed(
     texts, classes = read_labelled_texts(file, options, label_column)
     if len(set(classes)) != 2:
         raise InputError(f"{file}: the texts must be of two classes, but they are of {len(set(classes))}")
-    model.set_params(
-        vectors=unit_vectors(model.vectors, model.messages([*texts, *similar]), model.random_state)
-    )
+    model.set_params(vectors=unit_vectors(model.vectors, model.messages([*texts, *similar]), model.random_state))
     systems = cross_validate(texts, classes, model, folds)
 
     answers: dict[str, Any] = {}
@@ -93,8 +81,6 @@ def embed(
                 (tuned.to_word2vec if as_file else tuned.to_spacy)(draft)
     if as_json:
         return print_json({**systems[f"EWE({model.weighting})"], "systems": systems, "nearest": answers})
-    print_table(
-        ({"system": name, **figures} for name, figures in systems.items()), f"Means over {folds} folds"
-    )
+    print_table(({"system": name, **figures} for name, figures in systems.items()), f"Means over {folds} folds")
     for query, found in answers.items():
         print_table(({"nearest": text, "cosine": cosine} for text, cosine in found), query)

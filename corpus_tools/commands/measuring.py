@@ -29,9 +29,7 @@ def show_scores(
     first, *others = systems
     differences = {name: paired_difference(systems[first], systems[name], seed) for name in others}
     if output:
-        write_sheet(
-            ({"system": name, **row} for name in systems for row in score_rows(summaries[name])), output
-        )
+        write_sheet(({"system": name, **row} for name in systems for row in score_rows(summaries[name])), output)
     if as_json:
         return print_json({"systems": summaries, "differences": differences} if others else summaries[first])
     tables = {
@@ -41,21 +39,15 @@ def show_scores(
     for title, rows in (paper_tables(systems) if paper else tables).items():
         print_table(rows, title)
     for name, found in differences.items():
-        interval = (
-            " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"]) if found["interval"] else ""
-        )
+        interval = " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"]) if found["interval"] else ""
         line = f"{name} less {first}: micro-F1 {found['micro_f1_difference']:+.3f}{interval}"
         print(printable(f"{line}, p = {found['p_value']:.3f}"))
 
 
 @click.command()
 @click.argument("inputs", nargs=-1, type=shared.PATH, required=True, metavar="GOLD...")
-@click.option(
-    "--model", "models", multiple=True, help="default, encoder, rules or a folder. Repeat to compare."
-)
-@click.option(
-    "--predictions", multiple=True, type=shared.PATH, help="A labelled copy of GOLD. Repeat to compare."
-)
+@click.option("--model", "models", multiple=True, help="default, encoder, rules or a folder. Repeat to compare.")
+@click.option("--predictions", multiple=True, type=shared.PATH, help="A labelled copy of GOLD. Repeat to compare.")
 @click.option("--paper-tables", is_flag=True, help="Print the paper's Tables 2 to 4.")
 @shared.output("Also write the figures to this table.")
 @shared.as_json
@@ -89,9 +81,7 @@ def evaluate(
     systems = {}
     for model in models or (() if predictions else ("default",)):
         annotated = annotate_records(with_progress(gold), replace(pipeline, model=model))
-        systems[model] = Scores.of(
-            gold, ([s["labels"] for s in one["sentences"]] for one in annotated), group_by
-        )
+        systems[model] = Scores.of(gold, ([s["labels"] for s in one["sentences"]] for one in annotated), group_by)
     for path in predictions:
         # Predictions that annotate wrote have the usual column names, whatever the gold has.
         same_kind = path.suffix == inputs[0].suffix and path.is_dir() == inputs[0].is_dir()
@@ -108,9 +98,7 @@ def evaluate(
 @shared.to_format
 @shared.as_json
 @shared.reading
-def agree(
-    inputs: tuple[Path, ...], output: Path | None, kind: str | None, as_json: bool, options: ReadOptions
-) -> None:
+def agree(inputs: tuple[Path, ...], output: Path | None, kind: str | None, as_json: bool, options: ReadOptions) -> None:
     """Give Krippendorff's alpha between labelled copies of a corpus."""
     from ..corpus import write_corpus
     from ..evaluation.agreement import LabelSets
@@ -124,9 +112,7 @@ def agree(
 
 @click.command()
 @shared.corpora
-@click.option(
-    "--by", multiple=True, metavar="COLUMN", help="A column to break the shares down by. Repeatable."
-)
+@click.option("--by", multiple=True, metavar="COLUMN", help="A column to break the shares down by. Repeatable.")
 @click.option("--gold", is_flag=True, help="Count the corpus's own labels rather than a model's.")
 @shared.output("Write the table here.")
 @shared.group_by
@@ -154,9 +140,7 @@ def shares(
     check_output(output, inputs)
     records = with_progress(read_strictly(inputs, options, warn))
     if gold:
-        records = [
-            Record(without_predictions(one), one.place, one.part_of) for one in labelled(list(records))
-        ]
+        records = [Record(without_predictions(one), one.place, one.part_of) for one in labelled(list(records))]
     else:
         records = predicted(records, pipeline)
     say(

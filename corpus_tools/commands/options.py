@@ -44,9 +44,7 @@ def _recipe(base: str | None, group_by: str | None, ripper: str, **values: Any) 
     from ..training import Recipe
 
     pipeline = _pipeline(**{key: values.pop(key) for key in _COMPONENT})
-    settings = Settings(
-        **values, ripper=tuple(ripper.lower().replace(",", " ").split()), progress=shows_progress()
-    )
+    settings = Settings(**values, ripper=tuple(ripper.lower().replace(",", " ").split()), progress=shows_progress())
     return Recipe(settings, pipeline, base, group_by)
 
 
@@ -62,50 +60,34 @@ def vectors(default: str) -> Callable:
 inputs = click.argument("inputs", nargs=-1, type=PATH)
 corpora = click.argument("inputs", nargs=-1, type=PATH, required=True, metavar="CORPUS...")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-seed = click.option(
-    "--seed", type=click.IntRange(0, 2**24), default=Settings.seed, help="For random choices."
-)
+seed = click.option("--seed", type=click.IntRange(0, 2**24), default=Settings.seed, help="For random choices.")
 folds = click.option("--folds", type=click.IntRange(2), default=5, help="Cross-validation folds.")
 model = click.option("--model", default="default", help="default, encoder, rules, or a folder made by train.")
 group_by = click.option("--group-by", metavar="COLUMN", help="Keep documents with the same value together.")
-to_format = click.option(
-    "--to", "kind", type=click.Choice(FORMATS), help="If the output's name does not say."
-)
+to_format = click.option("--to", "kind", type=click.Choice(FORMATS), help="If the output's name does not say.")
 rows = click.option("--rows", type=click.Choice(["sentence", "document"]), help="What a table's row holds.")
 sentences = click.option(
     "--sentences", type=click.Choice(["auto", "lines"]), help="Find sentences (auto), or take one a line."
 )
-language = click.option(
-    "--language", default="en", help="The texts' language, as a code such as en, es or ru."
-)
+language = click.option("--language", default="en", help="The texts' language, as a code such as en, es or ru.")
 dictionaries = click.option(
-    "--dictionary",
-    "dictionaries",
-    multiple=True,
-    metavar="FILE",
-    help="A .dic or .dicx of your own. Repeatable.",
+    "--dictionary", "dictionaries", multiple=True, metavar="FILE", help="A .dic or .dicx of your own. Repeatable."
 )
-normality = click.option(
-    "--normality/--no-normality", default=True, help="Select only nearly normal markers."
-)
+normality = click.option("--normality/--no-normality", default=True, help="Select only nearly normal markers.")
 
 histories = option_group(
     "columns",
     "corpus_tools.histories:HistoryOptions",
     author_column=click.option("--author-column", metavar="NAME", help="If not author, user or subject."),
     label_column=click.option("--label-column", metavar="NAME", help="The author's class, if not label."),
-    order_column=click.option(
-        "--order-column", metavar="NAME", help="A number or a date, if not order or date."
-    ),
+    order_column=click.option("--order-column", metavar="NAME", help="A number or a date, if not order or date."),
     positive=click.option("--positive", metavar="VALUE", help="The label that is class 1, if not 1."),
     truth=click.option("--truth", type=PATH, help="A file with an author and 0 or 1 on each line."),
 )
 reading = option_group(
     "options",
     "corpus_tools.formats.base:ReadOptions",
-    format=click.option(
-        "--from", "format", type=click.Choice(FORMATS), help="If the input's name does not say."
-    ),
+    format=click.option("--from", "format", type=click.Choice(FORMATS), help="If the input's name does not say."),
     text_column=click.option("--text-column", metavar="NAME", help="The column or key that holds the text."),
     id_column=click.option("--id-column", metavar="NAME", help="The one that names the document."),
     labels_column=click.option("--labels-column", metavar="NAME", help="The column that holds the labels."),
@@ -117,10 +99,7 @@ _COMPONENT = {
     "sentences": sentences,
     "threshold": click.option("--threshold", type=float, help="For every label. Higher favours precision."),
     "rules": click.option(
-        "--rules",
-        multiple=True,
-        metavar="PATH",
-        help='A rule file or folder, or "model" for its own. Repeatable.',
+        "--rules", multiple=True, metavar="PATH", help='A rule file or folder, or "model" for its own. Repeatable.'
     ),
     "encoder_base": click.option("--encoder-base", metavar="FOLDER", help="The encoder's pretrained model."),
 }
@@ -133,17 +112,11 @@ training = option_group(
     base=click.option("--base", metavar="MODEL", help="Start from default, encoder or a model's folder."),
     group_by=group_by,
     min_documents=click.option(
-        "--min-documents",
-        default=Settings.min_documents,
-        help="Keep only wording found in so many documents.",
+        "--min-documents", default=Settings.min_documents, help="Keep only wording found in so many documents."
     ),
-    ripper=click.option(
-        "--ripper", default=",".join(Settings.ripper), help="Labels to try RIPPER on, all or none."
-    ),
+    ripper=click.option("--ripper", default=",".join(Settings.ripper), help="Labels to try RIPPER on, all or none."),
     epochs=click.option("--epochs", type=float, default=Settings.epochs, help="For the encoder."),
-    encoder_layers=click.option(
-        "--encoder-layers", type=click.IntRange(1), help="How many of the base's to keep."
-    ),
+    encoder_layers=click.option("--encoder-layers", type=click.IntRange(1), help="How many of the base's to keep."),
     seed=seed,
     **_COMPONENT,
 )

@@ -46,9 +46,7 @@ def sample(
 
     check_output(output, inputs)
     refuse_existing(output)
-    drawn = blind_sample(
-        with_progress(read_strictly(inputs, options, warn)), size, seed, sentences or "auto", keep
-    )
+    drawn = blind_sample(with_progress(read_strictly(inputs, options, warn)), size, seed, sentences or "auto", keep)
     write_corpus(drawn, output)
     say(
         f"Wrote {sum(len(fields['sentences']) for fields in drawn):,} sentences of {len(drawn):,} documents to {output}"
@@ -109,14 +107,10 @@ def review(
     records = enumerate(() if unlabelled else read_strictly(inputs, options, warn))
     if gold := {number: record for number, record in records if record.has_gold}:
         predicted = zip(gold.items(), recipe.cross_predict(list(gold.values()), folds), strict=True)
-        rows = doubtful_labels(
-            {number: Record(fields, record.place) for (number, record), fields in predicted}
-        )[:top]
+        rows = doubtful_labels({number: Record(fields, record.place) for (number, record), fields in predicted})[:top]
     else:
         texts = with_progress(read_strictly(inputs, options))
-        rows = worth_labelling(
-            annotate_records(texts, replace(recipe.pipeline, model=model)), top or _WORTH_LABELLING
-        )
+        rows = worth_labelling(annotate_records(texts, replace(recipe.pipeline, model=model)), top or _WORTH_LABELLING)
     if not rows:
         return say("Found nothing to review")
     write_sheet(rows, output)

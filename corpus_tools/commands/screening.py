@@ -34,9 +34,7 @@ screening = shared.option_group(
 )
 
 
-def _read(
-    inputs: tuple[Path, ...], columns: HistoryOptions, options: ReadOptions, labelled: bool
-) -> list[History]:
+def _read(inputs: tuple[Path, ...], columns: HistoryOptions, options: ReadOptions, labelled: bool) -> list[History]:
     from ..histories import read_histories
 
     return read_histories(*inputs, reading=options, options=columns, labelled=labelled)
@@ -77,11 +75,7 @@ def screen() -> None:
 @shared.histories
 @shared.reading
 def train(
-    inputs: tuple[Path, ...],
-    output: Path,
-    settings: ScreeningSettings,
-    columns: HistoryOptions,
-    options: ReadOptions,
+    inputs: tuple[Path, ...], output: Path, settings: ScreeningSettings, columns: HistoryOptions, options: ReadOptions
 ) -> None:
     """Train a model on labelled authors."""
     from spacy_suicide_sent.authors.screening.model import FILES, FORMAT
@@ -106,18 +100,11 @@ def train(
 @shared.histories
 @shared.reading
 def predict(
-    model: Path,
-    inputs: tuple[Path, ...],
-    output: Path | None,
-    why: bool,
-    columns: HistoryOptions,
-    options: ReadOptions,
+    model: Path, inputs: tuple[Path, ...], output: Path | None, why: bool, columns: HistoryOptions, options: ReadOptions
 ) -> None:
     """Score each author's whole history."""
     check_output(output, inputs)
-    results = with_progress(
-        _load(model).predict(_read(inputs, columns, options, labelled=False)), unit="authors"
-    )
+    results = with_progress(_load(model).predict(_read(inputs, columns, options, labelled=False)), unit="authors")
     explained = why or not output
     rows = (
         {key: row[key] for key in ("author", "score", "decision")} | (_in_words(row) if explained else {})
@@ -141,12 +128,9 @@ def replay(
     check_output(output, inputs)
     screener = Screener(_load(model))
     rounds = max(
-        with_progress(screener.replay(_read(inputs, columns, options, labelled=False)), unit="rounds"),
-        default=0,
+        with_progress(screener.replay(_read(inputs, columns, options, labelled=False)), unit="rounds"), default=0
     )
-    decisions = {
-        nick: [int(bool(one.alert)), one.alert or one.writings] for nick, one in screener.subjects.items()
-    }
+    decisions = {nick: [int(bool(one.alert)), one.alert or one.writings] for nick, one in screener.subjects.items()}
     if output and output.suffix.lower() == ".txt":
         _write_lines(decisions, output)
     else:
@@ -156,9 +140,8 @@ def replay(
             for nick, (decision, delay) in decisions.items()
         )
         write_or_print(rows, output)
-    say(
-        f"{sum(decision for decision, _ in decisions.values()):,} alerts for {len(decisions):,} authors in {rounds:,} rounds"
-    )
+    alerts = sum(decision for decision, _ in decisions.values())
+    say(f"{alerts:,} alerts for {len(decisions):,} authors in {rounds:,} rounds")
 
 
 @screen.command()
@@ -204,9 +187,7 @@ def evaluate(
     else:
         models = with_progress(evaluation.held_out_models(histories, settings, folds, repeats), unit="folds")
         found = evaluation.cross_validated(histories, models)
-    print_json(found) if as_json else print_table(
-        {"measure": name, "value": value} for name, value in found.items()
-    )
+    print_json(found) if as_json else print_table({"measure": name, "value": value} for name, value in found.items())
 
 
 @screen.command()
@@ -217,21 +198,14 @@ def evaluate(
 @shared.histories
 @shared.reading
 def plot(
-    model: Path,
-    inputs: tuple[Path, ...],
-    author: str,
-    output: Path,
-    columns: HistoryOptions,
-    options: ReadOptions,
+    model: Path, inputs: tuple[Path, ...], author: str, output: Path, columns: HistoryOptions, options: ReadOptions
 ) -> None:
     """Draw one author's scores and emotions over time."""
     from ..frames import label_sentences
     from ..plots import draw_author, picture
 
     check_output(output, inputs)
-    history = next(
-        (one for one in _read(inputs, columns, options, labelled=False) if one.author == author), None
-    )
+    history = next((one for one in _read(inputs, columns, options, labelled=False) if one.author == author), None)
     if not (history and history.writings):
         raise InputError(f"{inputs[0]}: found no writing by that author")
     trained = _load(model)
@@ -269,6 +243,4 @@ def questionnaire(
     _write_lines(estimator.estimate(truth), output)
     if truth is not None:
         found = estimator.measure(truth)
-        print_json(found) if as_json else print_table(
-            {"system": name, **figures} for name, figures in found.items()
-        )
+        print_json(found) if as_json else print_table({"system": name, **figures} for name, figures in found.items())

@@ -97,8 +97,6 @@ class Stream:
     def finish(self) -> None:
         if self._not_english:
             places = ", ".join(self._not_english_places)
-            warn(
-                f"{self._not_english} text(s) do not look like English and are marked not_english, such as {places}"
-            )
+            warn(f"{self._not_english} text(s) do not look like English and are marked not_english, such as {places}")
         if self._skipped:
             sys.exit(SOME_RECORDS_SKIPPED)

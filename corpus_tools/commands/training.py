@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 @click.argument("inputs", nargs=-1, type=shared.PATH, metavar="CORPUS...")
 @shared.output("The model's folder.", required=True)
 @shared.training
-@click.option(
-    "--taught", multiple=True, type=shared.PATH, help="Another model's predictions to learn from as well."
-)
+@click.option("--taught", multiple=True, type=shared.PATH, help="Another model's predictions to learn from as well.")
 @shared.reading
 def train(
     inputs: tuple[Path, ...], output: Path, recipe: Recipe, taught: tuple[Path, ...], options: ReadOptions
@@ -42,9 +40,7 @@ def train(
     model = recipe.fit(records, whole_corpus(taught, options) if taught else None)
     recipe.save(model, output)
     sentences = sum(labels is not None for record in records for labels in record.gold)
-    say(
-        f"Trained {model.system} on {sentences:,} sentences in {len(records):,} documents, and wrote {output}"
-    )
+    say(f"Trained {model.system} on {sentences:,} sentences in {len(records):,} documents, and wrote {output}")
     if own := sorted(set(model.classifiers.labels).difference(model.rules.labels)):
         say(f"Labels of your own, which have no rules: {', '.join(own)}")
 
@@ -57,12 +53,7 @@ def train(
 @shared.training
 @shared.reading
 def crossval(
-    inputs: tuple[Path, ...],
-    folds: int,
-    output: Path | None,
-    as_json: bool,
-    recipe: Recipe,
-    options: ReadOptions,
+    inputs: tuple[Path, ...], folds: int, output: Path | None, as_json: bool, recipe: Recipe, options: ReadOptions
 ) -> None:
     """Score a system on documents that it was not trained on."""
     from ..corpus import write_corpus, writer_for
@@ -75,9 +66,7 @@ def crossval(
     if output:
         write_corpus(predicted, output)
     labels = ([sentence["labels"] for sentence in fields["sentences"]] for fields in predicted)
-    show_scores(
-        {predicted[0]["model"]: Scores.of(records, labels, recipe.group_by)}, recipe.settings.seed, as_json
-    )
+    show_scores({predicted[0]["model"]: Scores.of(records, labels, recipe.group_by)}, recipe.settings.seed, as_json)
 
 
 @click.command()

@@ -23,13 +23,9 @@ _PICTURES = ("top", "histogram", "pca", "clusters")
 _WORDS_SHOWN = 10
 
 table_name = click.argument("table", default="default")
-tag_column = click.option(
-    "--tag-column", metavar="NAME", help="Likert answers from 0 to 5, which weigh the messages."
-)
+tag_column = click.option("--tag-column", metavar="NAME", help="Likert answers from 0 to 5, which weigh the messages.")
 count = click.option("-n", "--count", type=click.IntRange(1), default=20, help="How many of each.")
-with_seeds = click.option(
-    "--seeds/--no-seeds", "with_seeds", default=False, help="List the seeds themselves too."
-)
+with_seeds = click.option("--seeds/--no-seeds", "with_seeds", default=False, help="List the seeds themselves too.")
 scoring = shared.option_group(
     "settings",
     "spacy_suicide_sent.words.fitting:ScoreSettings",
@@ -37,25 +33,17 @@ scoring = shared.option_group(
     seeds=click.option("--seeds", metavar="FILE", help="In place of the language's own."),
     language=shared.language,
     neighbours=click.option("-k", "--neighbours", type=click.IntRange(0), default=20, help="For each seed."),
-    antonyms=click.option(
-        "--antonyms/--no-antonyms", default=True, help="Keep antonyms from taking a seed's sign."
-    ),
+    antonyms=click.option("--antonyms/--no-antonyms", default=True, help="Keep antonyms from taking a seed's sign."),
     min_documents=click.option("--min-documents", default=2, help="Keep a rare word only if so many use it."),
     seed=shared.seed,
 )
 clustering = shared.option_group(
     "clusterer",
     "spacy_suicide_sent.words.clustering:HyperoctantClustering",
-    density=click.option(
-        "--density", type=click.FloatRange(0, min_open=True), help="By default, from the data."
-    ),
-    max_diameter=click.option(
-        "--max-diameter", type=click.FloatRange(0.001, 3.14), default=1.35, help="In radians."
-    ),
+    density=click.option("--density", type=click.FloatRange(0, min_open=True), help="By default, from the data."),
+    max_diameter=click.option("--max-diameter", type=click.FloatRange(0.001, 3.14), default=1.35, help="In radians."),
 )
-centre = click.option(
-    "--centre/--no-centre", default=True, help="Take the mean vector from each before clustering."
-)
+centre = click.option("--centre/--no-centre", default=True, help="Take the mean vector from each before clustering.")
 
 
 @click.group(commands=[embed])
@@ -85,11 +73,7 @@ def _clusters(table: Any, clusterer: HyperoctantClustering, centred: bool) -> tu
 @scoring
 @shared.reading
 def fit(
-    inputs: tuple[Path, ...],
-    output: Path,
-    tag_column: str | None,
-    settings: ScoreSettings,
-    options: ReadOptions,
+    inputs: tuple[Path, ...], output: Path, tag_column: str | None, settings: ScoreSettings, options: ReadOptions
 ) -> None:
     """Fit cognitive-emotional scores to a corpus."""
     from spacy_suicide_sent.output import refuse_other_folder, staged
@@ -111,9 +95,7 @@ def fit(
 @table_name
 @count
 @with_seeds
-@click.option(
-    "--against", metavar="TABLE", help="List the words that this other table scores most differently."
-)
+@click.option("--against", metavar="TABLE", help="List the words that this other table scores most differently.")
 @shared.output("Write the list to this table.")
 def top(table: str, count: int, with_seeds: bool, against: str | None, output: Path | None) -> None:
     """List a table's most positive and most negative words."""
@@ -126,8 +108,7 @@ def top(table: str, count: int, with_seeds: bool, against: str | None, output: P
         return write_or_print(changes(scores, load_scores(against), count), output)
     rows = top_rows(scores, count, with_seeds)
     write_or_print(
-        ({"word": scores.words[i], "score": float(scores.scores[i]), "seed": scores.seeds[i]} for i in rows),
-        output,
+        ({"word": scores.words[i], "score": float(scores.scores[i]), "seed": scores.seeds[i]} for i in rows), output
     )
 
 
@@ -137,9 +118,7 @@ def top(table: str, count: int, with_seeds: bool, against: str | None, output: P
 @shared.output("Write each clustered word to this table.")
 @centre
 @clustering
-def cluster(
-    table: str, count: int, output: Path | None, centre: bool, clusterer: HyperoctantClustering
-) -> None:
+def cluster(table: str, count: int, output: Path | None, centre: bool, clusterer: HyperoctantClustering) -> None:
     """Cluster a table's words by hyperoctant search."""
     from spacy_suicide_sent.words.scores import load_scores
 
@@ -148,9 +127,7 @@ def cluster(
     numbered, names = list(enumerate(clusters, 1)), scores.words
     if output:
         rows = (
-            {"cluster": n, "word": names[i], "score": float(scores.scores[i])}
-            for n, found in numbered
-            for i in found
+            {"cluster": n, "word": names[i], "score": float(scores.scores[i])} for n, found in numbered for i in found
         )
         write_or_print(rows, output)
     else:
@@ -190,22 +167,16 @@ def plot(
         "top": lambda part: plots.draw_top_words(part, scores, top_rows(scores, count, with_seeds)),
         "histogram": lambda part: plots.draw_histogram(part, scores),
         "pca": lambda part: plots.draw_pca(part, scores),
-        "clusters": lambda part: plots.draw_clusters(
-            part, scores.words, *_clusters(scores, clusterer, centre)
-        ),
+        "clusters": lambda part: plots.draw_clusters(part, scores.words, *_clusters(scores, clusterer, centre)),
     }
     with plots.picture(output, "words", (8, 7) if kind else (16, 14)) as figure:
-        for name, part in (
-            [(kind, figure)] if kind else zip(_PICTURES, figure.subfigures(2, 2).flat, strict=True)
-        ):
+        for name, part in [(kind, figure)] if kind else zip(_PICTURES, figure.subfigures(2, 2).flat, strict=True):
             draw[name](part)
 
 
 @words.command()
 @shared.corpora
-@click.option(
-    "--label-column", metavar="NAME", help="The class to predict; by default the tag's, or else label."
-)
+@click.option("--label-column", metavar="NAME", help="The class to predict; by default the tag's, or else label.")
 @tag_column
 @click.option("--negation/--no-negation", default=True, help="Reverse the words after a negator.")
 @click.option("--repeats", type=click.IntRange(1), default=5, help="How many random splits.")
@@ -233,14 +204,10 @@ def compare(
 
     records = whole_corpus(inputs, options)
     docs, levels = _messages(records, settings.language, tag_column)
-    classes = (
-        levels if levels and not label_column else [class_of(one, label_column or "label") for one in records]
-    )
+    classes = levels if levels and not label_column else [class_of(one, label_column or "label") for one in records]
     groups = [record.group(group_by) for record in records]
     splits = [
-        pd.DataFrame(
-            compare_representations(docs, classes, groups, settings, levels, negation, settings.seed + i)
-        ).T
+        pd.DataFrame(compare_representations(docs, classes, groups, settings, levels, negation, settings.seed + i)).T
         for i in with_progress(range(repeats), unit="splits")
     ]
     by_system = pd.concat(splits).groupby(level=0)

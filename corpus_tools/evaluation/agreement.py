@@ -22,9 +22,7 @@ def alpha(units: Iterable[list[Value]], distance: Callable[[Value, Value], float
         observed += times * sum(distance(*pair) for pair in permutations(values, 2)) / (len(values) - 1)
         for value in values:
             totals[value] += times
-    expected = sum(
-        totals[one] * totals[other] * distance(one, other) for one, other in permutations(totals, 2)
-    )
+    expected = sum(totals[one] * totals[other] * distance(one, other) for one, other in permutations(totals, 2))
     return 1 - (totals.total() - 1) * observed / expected if expected else None
 
 
@@ -86,8 +84,6 @@ class LabelSets:
                 sentence.pop("labels", None)
                 if next(anyone):
                     sentence["labels"] = [
-                        label
-                        for label, unit in units.items()
-                        if 2 * sum(label in s for s in unit) > len(unit)
+                        label for label, unit in units.items() if 2 * sum(label in s for s in unit) > len(unit)
                     ]
             yield fields

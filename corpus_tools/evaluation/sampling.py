@@ -8,9 +8,7 @@ from ..formats.base import Fields
 from ..records import Record, sentences_of
 
 
-def blind_sample(
-    records: Iterable[Record], size: int, seed: int, mode: str, keep: tuple[str, ...]
-) -> list[Fields]:
+def blind_sample(records: Iterable[Record], size: int, seed: int, mode: str, keep: tuple[str, ...]) -> list[Fields]:
     """In random order, with no labels or predictions, and of the other fields only those in `keep`."""
     draw = random.Random(seed)
     with_text = ((number, record) for number, record in enumerate(records, 1) if record.text.strip())

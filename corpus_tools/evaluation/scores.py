@@ -37,9 +37,7 @@ class Scores:
     predicted: Density = field(default_factory=Density)
 
     @classmethod
-    def of(
-        cls, gold: list[Record], predicted: Iterable[list[Labels]], group_by: str | None = None
-    ) -> "Scores":
+    def of(cls, gold: list[Record], predicted: Iterable[list[Labels]], group_by: str | None = None) -> "Scores":
         scores = cls()
         for record, given in zip(gold, predicted, strict=True):
             group, covers = record.group(group_by), record.covers
@@ -81,9 +79,7 @@ def labelled(records: list[Record]) -> list[Record]:
         advice = 'once you have checked them, delete the "model" column or key'
         raise InputError(f"{records[0].place}: these labels are a model's predictions; {advice}")
     if not found:
-        raise InputError(
-            f"{records[0].place if records else 'the input'}: the corpus has no labelled sentence"
-        )
+        raise InputError(f"{records[0].place if records else 'the input'}: the corpus has no labelled sentence")
     return found
 
 
@@ -91,9 +87,7 @@ def _resampled(counts: Array, seed: int) -> Array:
     random, groups = np.random.default_rng(seed), len(counts)
     totals = np.zeros((RESAMPLES * (groups > 1), *counts.shape[1:]))
     for total in totals:
-        total[:] = np.tensordot(
-            np.bincount(random.integers(groups, size=groups), minlength=groups), counts, 1
-        )
+        total[:] = np.tensordot(np.bincount(random.integers(groups, size=groups), minlength=groups), counts, 1)
     return totals
 
 
@@ -123,9 +117,7 @@ def paired_difference(first: Scores, second: Scores, seed: int = 0) -> dict[str,
 
     total, change = pairs.sum(axis=0), pairs[:, ::-1] - pairs
     random, observed = np.random.default_rng(seed), difference(total)
-    swapped = np.array(
-        [total + change[random.random(len(pairs)) < 0.5].sum(axis=0) for _ in range(RESAMPLES)]
-    )
+    swapped = np.array([total + change[random.random(len(pairs)) < 0.5].sum(axis=0) for _ in range(RESAMPLES)])
     as_large = (np.abs(difference(swapped)) >= np.abs(observed) - 1e-12).sum()
     return {
         "micro_f1_difference": float(observed),

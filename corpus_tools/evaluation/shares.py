@@ -65,9 +65,7 @@ def share_rows(records: Iterable[Record], by: Sequence[str], group_by: str | Non
                 "sentence": (hits, np.array([one.sentences for one in counted])),
                 "document": (hits > 0, np.ones(len(hits))),
             }
-            row: Fields = {
-                f"by_{name}" if name == "label" else name: v for name, v in zip(by, cell, strict=True)
-            }
+            row: Fields = {f"by_{name}" if name == "label" else name: v for name, v in zip(by, cell, strict=True)}
             row["label"] = label
             for unit, (found, total) in units.items():
                 share, low, high = clustered_share(np.bincount(cluster, found), np.bincount(cluster, total))

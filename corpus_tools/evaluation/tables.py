@@ -27,19 +27,13 @@ def paper_tables(systems: dict[str, Scores]) -> dict[str, list[Fields]]:
     """Tables 2 to 4 of Sohn et al. (2012): the systems side by side, the most frequent label first."""
     summaries = {name: scores.total.summary() for name, scores in systems.items()}
     results = {name: {**summary["labels"], MICRO: summary["overall"]} for name, summary in summaries.items()}
-    gold = {
-        label: score["tp"] + score["fn"] for scores in results.values() for label, score in scores.items()
-    }
+    gold = {label: score["tp"] + score["fn"] for scores in results.values() for label, score in scores.items()}
     order = sorted(gold, key=lambda label: (label == MICRO, -gold[label], label))
 
     def side_by_side(keys: tuple[str, ...], nothing: float) -> list[Fields]:
         return [
             {"label": f"{label} ({gold[label]})"}
-            | {
-                f"{name} {key}": results[name].get(label, {}).get(key, nothing)
-                for name in results
-                for key in keys
-            }
+            | {f"{name} {key}": results[name].get(label, {}).get(key, nothing) for name in results for key in keys}
             for label in order
         ]
 

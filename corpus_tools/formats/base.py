@@ -44,9 +44,8 @@ class Source:
 
     @cached_property
     def _bytes(self) -> io.BufferedReader:
-        if self.path == STANDARD_INPUT:
-            return io.BufferedReader(sys.stdin.buffer, _SAMPLE_BYTES)  # type: ignore[type-var]
-        return self.path.open("rb", buffering=_SAMPLE_BYTES)
+        raw: Any = sys.stdin.buffer if self.path == STANDARD_INPUT else io.FileIO(self.path)
+        return io.BufferedReader(raw, _SAMPLE_BYTES)
 
     def sample(self) -> bytes:
         return self._bytes.peek()
@@ -66,16 +65,12 @@ class Source:
                 while line := file.readline(LONGEST_LINE):
                     number += 1
                     if "\0" in line:
-                        raise InputError(
-                            f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le"
-                        )
+                        raise InputError(f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le")
                     if len(line) == LONGEST_LINE:
                         raise InputError(f"{self}:{number}: the line is over {LONGEST_LINE:,} characters")
                     yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
-            raise InputError(
-                f"{self}: not valid {encoding} after line {number}; name it with --encoding"
-            ) from None
+            raise InputError(f"{self}: not valid {encoding} after line {number}; name it with --encoding") from None
         except LookupError:
             raise InputError(f'"{encoding}" is not an encoding') from None
 

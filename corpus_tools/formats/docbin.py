@@ -93,8 +93,7 @@ def _doc(fields: Fields, nlp: Language) -> Doc:
             attrs["evidence"] = [_stored_evidence(sentence, labelled.text) for sentence in sentences]
     if "model" in fields:
         found = (
-            doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand")
-            for e in fields.get("entities", ())
+            doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand") for e in fields.get("entities", ())
         )
         doc.spans[PLACEHOLDERS] = SpanGroup(
             doc, name=PLACEHOLDERS, spans=[span for span in found if isinstance(span, Span)]

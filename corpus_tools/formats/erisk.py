@@ -19,9 +19,7 @@ def read_subject(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
     open_fields: list[str] = []
 
     def refuse_doctype(*_: object) -> None:
-        raise InputError(
-            f"{path}:{parser.CurrentLineNumber}: a DOCTYPE, which can expand entities, is not allowed"
-        )
+        raise InputError(f"{path}:{parser.CurrentLineNumber}: a DOCTYPE, which can expand entities, is not allowed")
 
     def start(name: str, _: object) -> None:
         open_fields.append(name if name in _FIELDS else open_fields[-1] if open_fields else "")
@@ -33,11 +31,7 @@ def read_subject(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
             writings.append((f"{path}:{parser.CurrentLineNumber}", date, writing_text(title, text)))
             parts.update({field: [] for field in _FIELDS[1:]})
 
-    parser.StartDoctypeDeclHandler, parser.StartElementHandler, parser.EndElementHandler = (
-        refuse_doctype,
-        start,
-        end,
-    )
+    parser.StartDoctypeDeclHandler, parser.StartElementHandler, parser.EndElementHandler = (refuse_doctype, start, end)
     parser.CharacterDataHandler = lambda text: parts.get(open_fields[-1], []).append(text)
     try:
         with path.open("rb") as file:
@@ -58,9 +52,7 @@ def _by_author(path: Path, values: int, expected: str) -> Iterator[tuple[str, st
             if len(found) != values:
                 raise InputError(f"{path}:{number}: expected {expected}")
             if seen.setdefault(author, found) != found:
-                raise InputError(
-                    f"{path}:{number}: an earlier line gives this author another label or answer"
-                )
+                raise InputError(f"{path}:{number}: an earlier line gives this author another label or answer")
             yield f"{path}:{number}", author, found
 
 
@@ -71,9 +63,7 @@ def _flag(value: str, place: str) -> int:
 
 
 def read_truth(path: Path) -> dict[str, int]:
-    return {
-        author: _flag(label, place) for place, author, [label] in _by_author(path, 1, "an author, and 0 or 1")
-    }
+    return {author: _flag(label, place) for place, author, [label] in _by_author(path, 1, "an author, and 0 or 1")}
 
 
 def read_decisions(path: Path) -> dict[str, float]:

@@ -13,9 +13,7 @@ from .base import Fields, Item, Source, Writer, checked
 def read(source: Source) -> Iterator[Item]:
     options = source.options
     renamed = {
-        ours: theirs
-        for ours, theirs in {"text": options.text_column, "id": options.id_column}.items()
-        if theirs
+        ours: theirs for ours, theirs in {"text": options.text_column, "id": options.id_column}.items() if theirs
     }
     for number, line in enumerate(source.lines(newline=""), 1):
         if line.isspace():

@@ -20,18 +20,12 @@ def _majority(versions: list[Fields], sentences: list[Fields], text: str, place:
     votes: Counter[tuple[int, str]] = Counter()
     for version in versions:
         found = set()
-        for region in (
-            result["value"] for result in version["result"] if "labels" in result.get("value", {})
-        ):
+        for region in (result["value"] for result in version["result"] if "labels" in result.get("value", {})):
             start, end = region["start"], region["end"]
             if region.get("text", text[start:end]).replace("\\n", "\n").split() != text[start:end].split():
                 raise InputError(f"{place}: the region at {start} does not match the task's text")
             start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
-            touched = [
-                i
-                for i, sentence in enumerate(sentences)
-                if sentence["start"] < end and start < sentence["end"]
-            ]
+            touched = [i for i, sentence in enumerate(sentences) if sentence["start"] < end and start < sentence["end"]]
             found |= {(i, clean_label(label)) for i in touched for label in region["labels"]}
         votes.update(found)
     labels: list[list[str]] = [[] for _ in sentences]
@@ -60,9 +54,7 @@ def _task_fields(task: Fields, text_key: str, place: str) -> Fields:
                 sentences[number]["labels"] = labels
     else:
         fields["model"] = predictions[0].get("model_version") or "unknown"
-        for sentence, labels in zip(
-            sentences, _majority(predictions, sentences, fields["text"], place), strict=True
-        ):
+        for sentence, labels in zip(sentences, _majority(predictions, sentences, fields["text"], place), strict=True):
             sentence["labels"] = labels
     return fields
 
@@ -71,16 +63,12 @@ def read(source: Source) -> Iterator[Item]:
     try:
         tasks = orjson.loads(source.text(MOST_CHARACTERS_IN_FILE))
     except orjson.JSONDecodeError as error:
-        raise InputError(
-            f"{source}:{error.lineno}: not JSON: {error.msg}; for JSON Lines add --from jsonl"
-        ) from None
+        raise InputError(f"{source}:{error.lineno}: not JSON: {error.msg}; for JSON Lines add --from jsonl") from None
     for number, task in enumerate(tasks if isinstance(tasks, list) else [tasks], 1):
         place = f"{source}: item {number}"
         try:
             is_task = isinstance(task, dict) and "data" in task and "text" not in task
-            yield checked(
-                _task_fields(task, source.options.text_column or "text", place) if is_task else task, place
-            )
+            yield checked(_task_fields(task, source.options.text_column or "text", place) if is_task else task, place)
         except InputError as error:
             yield error
         except (KeyError, TypeError, AttributeError):
@@ -101,9 +89,7 @@ def _encode(fields: Fields) -> bytes:
             for s in sentences
             if s.get("labels")
         ]
-        result = [
-            {"from_name": "label", "to_name": "text", "type": "labels", "value": region} for region in regions
-        ]
+        result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": region} for region in regions]
         if "model" in fields:
             task["predictions"] = [{"model_version": fields["model"], "result": result}]
         else:

@@ -43,10 +43,7 @@ def _lines_as_sentences(text: str) -> dict[int, Fields]:
     sentences, offset = {}, 0
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            sentences[number] = {
-                "start": offset + len(line) - len(line.lstrip()),
-                "end": offset + len(line.rstrip()),
-            }
+            sentences[number] = {"start": offset + len(line) - len(line.lstrip()), "end": offset + len(line.rstrip())}
         offset += len(line) + 1
     return sentences
 
@@ -116,9 +113,7 @@ def _labelled_lines(fields: Fields) -> list[tuple[str, list[str]]]:
     labels = {(sentence["start"], sentence["end"]): sentence.get("labels") or [] for sentence in sentences}
     lines = {number: (line["start"], line["end"]) for number, line in _lines_as_sentences(text).items()}
     if not sentences or list(labels) == list(lines.values()):
-        return [
-            (line, labels.get(lines.get(number, ()), [])) for number, line in enumerate(text.split("\n"), 1)
-        ]
+        return [(line, labels.get(lines.get(number, (0, 0)), [])) for number, line in enumerate(text.split("\n"), 1)]
     return [*((" ".join(text[start:end].split()), found) for (start, end), found in labels.items()), ("", [])]
 
 
@@ -136,9 +131,7 @@ def _standoff(fields: Fields) -> dict[str, str]:
 
 
 def _inline(fields: Fields) -> dict[str, str]:
-    lines = (
-        line + "".join(f' <e = "{label}">' for label in labels) for line, labels in _labelled_lines(fields)
-    )
+    lines = (line + "".join(f' <e = "{label}">' for label in labels) for line, labels in _labelled_lines(fields))
     return {".txt": "\n".join(lines)}
 
 
@@ -148,9 +141,7 @@ def _plain(fields: Fields) -> dict[str, str]:
 
 def _named(contents: Callable[[Fields], dict[str, str]], fields: Fields) -> tuple[str, dict[str, str]]:
     """An id can name subfolders, but cannot lead out of the output folder."""
-    parts = [
-        re.sub(r"^\.|[^\w .()+,=-]", "_", part)[:120] for part in str(fields.get("id", "")).split("/") if part
-    ]
+    parts = [re.sub(r"^\.|[^\w .()+,=-]", "_", part)[:120] for part in str(fields.get("id", "")).split("/") if part]
     return str(PurePosixPath(*parts)) if parts else "note", contents(fields)
 
 
@@ -171,9 +162,7 @@ def _write_one(notes: Iterable[tuple[str, dict[str, str]]], path: Path) -> None:
     text = ""
     for number, (_, files) in enumerate(notes):
         if number:
-            raise InputError(
-                "a .txt file holds one note; for several, name a folder with --to text or --to i2b2"
-            )
+            raise InputError("a .txt file holds one note; for several, name a folder with --to text or --to i2b2")
         text = files[".txt"]
     path.write_text(text, encoding="utf-8", newline="")
 

@@ -50,9 +50,7 @@ def _delimited(source: Source, is_header: IsHeader) -> _Cells:
     # A title can be a column's name too, so the widest header wins.
     skipped, _, delimiter = min(headers, key=lambda header: (header[1], header[0]))
     padded = f"{delimiter} " in top[skipped]
-    reader = csv.reader(
-        chain(top[skipped:], lines), delimiter=delimiter, strict=True, skipinitialspace=padded
-    )
+    reader = csv.reader(chain(top[skipped:], lines), delimiter=delimiter, strict=True, skipinitialspace=padded)
     while True:
         number = skipped + reader.line_num + 1
         try:
@@ -61,10 +59,7 @@ def _delimited(source: Source, is_header: IsHeader) -> _Cells:
             return
         except csv.Error:
             last = skipped + reader.line_num
-            yield (
-                number,
-                InputError(f"{source}:{number}: a quote is not closed or not doubled, up to line {last}"),
-            )
+            yield (number, InputError(f"{source}:{number}: a quote is not closed or not doubled, up to line {last}"))
         else:
             yield number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
 
@@ -92,10 +87,7 @@ def _workbook(source: Source, is_header: IsHeader) -> _Cells:
         raise InputError(f"{source}: choose one of the sheets {', '.join(headers)} with --sheet")
     for name, first in headers.items():
         for number, row in enumerate(sheets[name][first:], first + 1):
-            yield (
-                number,
-                [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row],
-            )
+            yield (number, [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row])
 
 
 def _parquet(source: Source, is_header: IsHeader) -> _Cells:
@@ -107,9 +99,7 @@ def _parquet(source: Source, is_header: IsHeader) -> _Cells:
             if is_header(file.schema_arrow.names):
                 yield 0, file.schema_arrow.names
                 batches = file.iter_batches(_PARQUET_BATCH, use_threads=False)
-                rows = (
-                    zip(*(column.to_pylist() for column in batch.columns), strict=True) for batch in batches
-                )
+                rows = (zip(*(column.to_pylist() for column in batch.columns), strict=True) for batch in batches)
                 yield from enumerate(chain.from_iterable(rows), 1)
     except pyarrow.ArrowException:
         raise InputError(f"{source}: not a Parquet file, or damaged") from None
@@ -130,9 +120,7 @@ def read_rows(source: Source, kind: str, is_header: IsHeader) -> Iterator[tuple[
         if isinstance(cells, InputError):
             yield cells
         elif any(cells[len(names) :]):
-            yield InputError(
-                f"{source}:{number}: more cells than columns; put text that holds the separator in quotes"
-            )
+            yield InputError(f"{source}:{number}: more cells than columns; put text that holds the separator in quotes")
         elif kind == "parquet" or any(str(cell).strip() for cell in cells):
             named = enumerate(zip(names, chain(cells, [""] * len(names)), strict=False), 1)
             yield (
@@ -173,9 +161,7 @@ def _write_workbook(path: Path, columns: dict[str, set[type]], rows: Iterable[li
         sheet, wrapped = workbook.add_worksheet(), workbook.add_format({"text_wrap": True, "valign": "top"})
         sheet.freeze_panes(1, 0)
         for i, name in enumerate(columns):
-            sheet.set_column(
-                i, i, *((70, wrapped) if name in ("sentence", "text") else (max(12, len(name) + 2),))
-            )
+            sheet.set_column(i, i, *((70, wrapped) if name in ("sentence", "text") else (max(12, len(name) + 2),)))
         for number, row in enumerate(chain([list(columns)], rows)):
             if number == _XLSX_ROWS:
                 raise InputError(f"xlsx holds {_XLSX_ROWS:,} rows; write CSV or Parquet instead")
@@ -184,9 +170,7 @@ def _write_workbook(path: Path, columns: dict[str, set[type]], rows: Iterable[li
                     sheet.write(number, i, value)
                 elif value is not None:
                     if len(str(value)) > _XLSX_CELL:
-                        raise InputError(
-                            f"row {number + 1}: an xlsx cell holds {_XLSX_CELL:,} characters; write CSV"
-                        )
+                        raise InputError(f"row {number + 1}: an xlsx cell holds {_XLSX_CELL:,} characters; write CSV")
                     sheet.write_string(number, i, str(value))
 
 
@@ -194,7 +178,11 @@ def _write_parquet(path: Path, columns: dict[str, set[type]], rows: Iterable[lis
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
-    kinds = [({bool}, pyarrow.bool_()), ({int}, pyarrow.int64()), ({int, float}, pyarrow.float64())]
+    kinds: list[tuple[set[type], Any]] = [
+        ({bool}, pyarrow.bool_()),
+        ({int}, pyarrow.int64()),
+        ({int, float}, pyarrow.float64()),
+    ]
     schema = pyarrow.schema(
         (name, next((kind for held, kind in kinds if types and types <= held), pyarrow.string()))
         for name, types in columns.items()
@@ -206,9 +194,7 @@ def _write_parquet(path: Path, columns: dict[str, set[type]], rows: Iterable[lis
                 [cell if cell is None else str(_flat(cell)) for cell in cells]
                 if types != {str} and field.type == "string"
                 else cells
-                for field, types, cells in zip(
-                    schema, columns.values(), zip(*batch, strict=True), strict=True
-                )
+                for field, types, cells in zip(schema, columns.values(), zip(*batch, strict=True), strict=True)
             ]
             writer.write_table(pyarrow.table(arrays, schema=schema))
 

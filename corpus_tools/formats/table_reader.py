@@ -18,9 +18,7 @@ UNLABELLED, NO_LABEL = "?", "none"
 SCORE = "score_"
 
 _SENTENCE_COLUMNS = ("sentence", "sentence_text")
-_TEXT_COLUMNS = (
-    "note note_text body selftext content message post comment letter statement full_text tweet".split()
-)
+_TEXT_COLUMNS = "note note_text body selftext content message post comment letter statement full_text tweet".split()
 _ID_COLUMNS = ["id", "doc_id", "document_id", "note_id", "post_id", "message_id", "record_id"]
 _RESERVED = ("id", "text", "sentences", "entities", "model")
 _SAMPLE_ROWS = 200
@@ -29,18 +27,12 @@ _YES, _NO = ("1", "x", "yes", "y", "true"), ("", "0", "no", "n", "false", "none"
 
 def parse_labels(cell: Any, place: str) -> list[str] | None:
     """A blank cell is no label, and "?" is not yet labelled. Two-letter codes stand for their labels."""
-    parts = (
-        re.split(r"[,;|\n]", "" if cell is None else str(cell))
-        if not isinstance(cell, list)
-        else map(str, cell)
-    )
+    parts = re.split(r"[,;|\n]", "" if cell is None else str(cell)) if not isinstance(cell, list) else map(str, cell)
     labels = [clean_label(part.strip(" []\"'")) for part in parts]
     if labels == [UNLABELLED]:
         return None
     if UNLABELLED in labels:
-        raise InputError(
-            f'{place}: "{UNLABELLED}" marks an unlabelled sentence and cannot stand beside a label'
-        )
+        raise InputError(f'{place}: "{UNLABELLED}" marks an unlabelled sentence and cannot stand beside a label')
     spaced = [label.split() if set(label.split()) <= {*LABELS, *CODES} else [label] for label in labels]
     return sorted({CODES.get(label, label) for label in chain.from_iterable(spaced)} - {NO_LABEL, "-"})
 
@@ -70,9 +62,7 @@ class Layout:
     predicted: bool
 
     @classmethod
-    def of(
-        cls, sample: list[Row], options: ReadOptions, where: str, setting: str = "--text-column"
-    ) -> "Layout":
+    def of(cls, sample: list[Row], options: ReadOptions, where: str, setting: str = "--text-column") -> "Layout":
         names = list(sample[0])
 
         def named(option: str | None, usual: Iterable[str]) -> str | None:
@@ -95,9 +85,7 @@ class Layout:
         flags = [] if labels else [name for name in names if clean_label(name) in LABELS]
         if not all(str(row[name]).strip().lower() in _YES + _NO for row in sample for name in flags):
             flags = []
-        predicted = "model" in names and any(
-            name.startswith(SCORE) or name == "sentence_count" for name in names
-        )
+        predicted = "model" in names and any(name.startswith(SCORE) or name == "sentence_count" for name in names)
         return cls(texts[0], named(options.id_column, _ID_COLUMNS), labels, flags, predicted)
 
     @property
@@ -133,9 +121,7 @@ class Layout:
                 value = _number(value or 1, key, rows[0][0])
             elif key == "not_english":
                 value = str(value).lower() in _YES
-            fields[
-                f"source_{key}" if key in _RESERVED and not (key == "model" and self.predicted) else key
-            ] = value
+            fields[f"source_{key}" if key in _RESERVED and not (key == "model" and self.predicted) else key] = value
         return fields
 
     def _results(self, row: Row, place: str) -> Fields:
@@ -219,6 +205,4 @@ def read(kind: str, source: Source) -> Iterator[Item]:
         yield from records_of(rows, options, str(source), source.name)
     except NoHeaderError:
         wanted = options.text_column or "text"
-        raise InputError(
-            f'{source}: found no header with a column "{wanted}"; name one with --text-column'
-        ) from None
+        raise InputError(f'{source}: found no header with a column "{wanted}"; name one with --text-column') from None

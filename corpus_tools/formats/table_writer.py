@@ -37,9 +37,7 @@ def reason_in_words(reason: dict[str, Any]) -> str:
 def evidence_in_words(evidence: dict[str, list[dict]] | str) -> str:
     if isinstance(evidence, str):
         return evidence
-    return " | ".join(
-        [f"{label} ({'; '.join(map(reason_in_words, found))})" for label, found in evidence.items()]
-    )
+    return " | ".join([f"{label} ({'; '.join(map(reason_in_words, found))})" for label, found in evidence.items()])
 
 
 def labels_cell(labels: list[str] | None) -> str:
@@ -47,25 +45,14 @@ def labels_cell(labels: list[str] | None) -> str:
 
 
 def metadata(fields: Fields) -> Fields:
-    return {
-        f"source_{key}" if key in _OURS else key: value
-        for key, value in fields.items()
-        if key not in _NOT_COLUMNS
-    }
+    return {f"source_{key}" if key in _OURS else key: value for key, value in fields.items() if key not in _NOT_COLUMNS}
 
 
 @lru_cache(maxsize=64)
 def _columns(names: tuple[str, ...], scored: tuple[str, ...], shared: tuple[str, ...]) -> tuple[str, ...]:
     scores = [SCORE + label for label in scored]
     own = {*names, *scores}
-    return (
-        *names,
-        *(f"source_{name}" if name in own else name for name in shared),
-        *scores,
-        "start",
-        "end",
-        "spacing",
-    )
+    return (*names, *(f"source_{name}" if name in own else name for name in shared), *scores, "start", "end", "spacing")
 
 
 def sentence_rows(fields: Fields) -> list[NamedRow]:
@@ -111,9 +98,7 @@ def document_rows(fields: Fields) -> list[NamedRow]:
     if any(sentence.get("labels") is not None for sentence in sentences) or (
         "model" in fields and "sentences" in fields
     ):
-        totals = label_totals(
-            fields, (sentences and sentences[0].get("scores")) or fields.get("covers") or LABELS
-        )
+        totals = label_totals(fields, (sentences and sentences[0].get("scores")) or fields.get("covers") or LABELS)
         row = {f"source_{name}" if name in totals else name: cell for name, cell in row.items()} | totals
     return [(tuple(row), list(row.values()))]
 
@@ -153,11 +138,7 @@ def write_table(kind: str, documents: Iterable[list[NamedRow]], path: Path) -> N
                     yield from table
                 else:
                     for cells in table:
-                        row = {
-                            "gold": UNLABELLED,
-                            "labels": UNLABELLED,
-                            **dict(zip(names, cells, strict=True)),
-                        }
+                        row = {"gold": UNLABELLED, "labels": UNLABELLED, **dict(zip(names, cells, strict=True))}
                         row.setdefault("sentence", row.get("text"))
                         yield [row.get(name) for name in columns]
 

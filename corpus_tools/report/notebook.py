@@ -29,11 +29,7 @@ def _record(note: Shown, place: str) -> Record:
         record = Record({"text": note.text}, place)
         is_annotated = EMOTIONS in note.spans and "scores" in note.spans[EMOTIONS].attrs
         return Record(with_predictions(record, note, "unknown"), place) if is_annotated else record
-    return (
-        note
-        if isinstance(note, Record)
-        else Record(note if isinstance(note, dict) else {"text": note}, place)
-    )
+    return note if isinstance(note, Record) else Record(note if isinstance(note, dict) else {"text": note}, place)
 
 
 def show_notes(notes: Shown | Iterable[Shown], **settings: Any) -> NoteView:

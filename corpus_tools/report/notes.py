@@ -47,20 +47,14 @@ class Note:
         sentences, reached, covers = [], 0, record.covers
         for sentence, given, gold in zip(record.sentences, record.labels, record.gold, strict=True):
             states = {
-                label: "given"
-                if gold is None or label in gold or label not in (covers or [label])
-                else "extra"
+                label: "given" if gold is None or label in gold or label not in (covers or [label]) else "extra"
                 for label in given or ()
             }
             states |= {label: "missed" for label in gold or () if label not in states}
             scores, evidence = sentence.get("scores") or {}, sentence.get("evidence") or {}
-            tags = [
-                Tag(label, state, scores.get(label), _why(evidence, label)) for label, state in states.items()
-            ]
+            tags = [Tag(label, state, scores.get(label), _why(evidence, label)) for label, state in states.items()]
             start, end = sentence["start"], sentence["end"]
-            sentences.append(
-                Sentence(record.text[reached:start], _parts(record.text[start:end], table), tags)
-            )
+            sentences.append(Sentence(record.text[reached:start], _parts(record.text[start:end], table), tags))
             reached = end
         details = {
             name: str(value)[:_DETAIL_LENGTH]

@@ -53,9 +53,7 @@ def _held_out(models: set[str], pipeline: Pipeline) -> dict[str, dict[str, float
     return {label: union.held_out for label, union in unions.items() if union.held_out}
 
 
-def report_page(
-    records: Iterable[Record], pipeline: Pipeline, title: str, word_scores: str | None = None
-) -> str:
+def report_page(records: Iterable[Record], pipeline: Pipeline, title: str, word_scores: str | None = None) -> str:
     table = load_scores(word_scores) if word_scores else None
     results = annotated_within_limits(records, pipeline)
     notes = [Note.of(record, number, table) for number, record in enumerate(results, 1)]
@@ -68,9 +66,7 @@ def report_page(
         .render(
             title=title,
             notes=notes,
-            labels=sorted(
-                {tag.label for note in notes for sentence in note.sentences for tag in sentence.tags}
-            ),
+            labels=sorted({tag.label for note in notes for sentence in note.sentences for tag in sentence.tags}),
             models=sorted(models),
             charts=Charts.of(results),
             parts=PARTS,

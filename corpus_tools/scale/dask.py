@@ -22,16 +22,12 @@ def carry_out(run: Run, scheduler: str, jobs: int | None, progress: bool) -> int
         return 0
     with ExitStack() as stack:
         if scheduler == LOCAL:
-            cluster = LocalCluster(
-                n_workers=jobs, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-            )
+            cluster = LocalCluster(n_workers=jobs, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
             scheduler = stack.enter_context(cluster).scheduler_address
         try:
             client = stack.enter_context(Client(scheduler))
         except (OSError, ValueError):
-            raise InputError(
-                f'cannot reach a Dask scheduler at {scheduler}; give its address, or "local"'
-            ) from None
+            raise InputError(f'cannot reach a Dask scheduler at {scheduler}; give its address, or "local"') from None
         tasks = [client.submit(partition.write, run.labeller, run.stamp, pure=False) for partition in waiting]
         for task in tqdm(as_completed(tasks), "Partitions", len(tasks), disable=not progress):
             task.result()

@@ -53,9 +53,7 @@ class Run:
         self, inputs: Sequence[Path], output: Path, pipeline: Pipeline, options: ReadOptions, rows: str | None
     ) -> None:
         files = {str(path.resolve()): name for path, name in files_of(inputs, options)}
-        if other := next(
-            (path for path in files if (options.format or format_of(Path(path))) != "parquet"), None
-        ):
+        if other := next((path for path in files if (options.format or format_of(Path(path))) != "parquet"), None):
             raise InputError(f"{other}: a cluster reads Parquet only; use convert first")
         self._output = output.resolve()
         try:
@@ -64,9 +62,7 @@ class Run:
             schemas = [dataset.schema, *(fragment.physical_schema for fragment in fragments)]
             schema = pa.unify_schemas(schemas, promote_options="permissive").remove_metadata()
         except pa.ArrowException:
-            raise InputError(
-                f"{inputs[0]}: a Parquet file is damaged, or its columns clash with another's"
-            ) from None
+            raise InputError(f"{inputs[0]}: a Parquet file is damaged, or its columns clash with another's") from None
 
         self.partitions: list[Partition] = []
         for fragment in fragments:
@@ -81,8 +77,7 @@ class Run:
         self.stamp = pipeline.stamp
         sizes = {path: [Path(path).stat().st_size, Path(path).stat().st_mtime_ns] for path in files}
         self._manifest = json.dumps(
-            {"version": __version__, "model": self.stamp, "settings": asdict(self.labeller), "inputs": sizes},
-            indent=1,
+            {"version": __version__, "model": self.stamp, "settings": asdict(self.labeller), "inputs": sizes}, indent=1
         )
 
     def start(self) -> list[Partition]:
@@ -93,9 +88,7 @@ class Run:
             with staged(manifest) as draft:
                 draft.write_text(self._manifest, encoding="utf-8")
         elif manifest.read_text(encoding="utf-8") != self._manifest:
-            raise InputError(
-                f"{self._output} holds a run with other input, settings or model; choose a new folder"
-            )
+            raise InputError(f"{self._output} holds a run with other input, settings or model; choose a new folder")
         for abandoned in self._output.glob(f"{SCRATCH_PREFIX}*"):
             shutil.rmtree(abandoned)
         return [partition for partition in self.partitions if not partition.target.exists()]
@@ -106,6 +99,4 @@ class Run:
         for partition in self.partitions:
             flags = read_table(partition.target, columns=["error", "not_english"]).to_pandas()
             flagged = flags["error"][flags["error"].notna() | flags["not_english"].eq(True)]
-            yield from (
-                (f"{partition.target}:{i + 1}", None if pd.isna(e) else e) for i, e in flagged.items()
-            )
+            yield from ((f"{partition.target}:{i + 1}", None if pd.isna(e) else e) for i, e in flagged.items())

@@ -31,8 +31,6 @@ def map_function(
     return partial(_label_batches, labeller, labeller.pipeline.stamp), result
 
 
-def label_sentences(
-    frame: Any, text_column: str | None = None, rows: str = "sentence", **settings: Any
-) -> Any:
+def label_sentences(frame: Any, text_column: str | None = None, rows: str = "sentence", **settings: Any) -> Any:
     """As `corpus_tools.label_sentences`, from one Spark data frame to another."""
     return frame.mapInPandas(*map_function(frame.schema, text_column, rows, **settings))

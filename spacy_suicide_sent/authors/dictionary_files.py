@@ -17,9 +17,7 @@ from .dictionary import Dictionary, Weights
 from .tokens import folded, term_of
 
 _ID = r"\d{1,9}"
-_CONDITION = (
-    rf"(?:\((?P<after>{_ID}(?: +{_ID})*) *\)|<(?P<before>[^<>\s]+)>) *(?P<then>{_ID})(?:/(?P<other>{_ID}))?"
-)
+_CONDITION = rf"(?:\((?P<after>{_ID}(?: +{_ID})*) *\)|<(?P<before>[^<>\s]+)>) *(?P<then>{_ID})(?:/(?P<other>{_ID}))?"
 _FIELD = re.compile(rf"{_CONDITION}|(?P<plain>{_ID})(?!\S)|\S+")
 # Where spaces stand for tabs, the term ends before the first field.
 _FIRST_FIELD = re.compile(r"\s(?=\d+(?!\S)|\(\d|<\S+>\d)")
@@ -110,22 +108,16 @@ def read_dic(path: Path) -> Dictionary:
                 continue
             after = [named(number, place) for number in (field["after"] or "").split()]
             outcomes = [number and named(number, place) for number in field.group("then", "other")]
-            dictionary.conditions.setdefault(term, []).append(
-                [folded(field["before"] or ""), after, *outcomes]
-            )
+            dictionary.conditions.setdefault(term, []).append([folded(field["before"] or ""), after, *outcomes])
     return dictionary
 
 
 def read_dicx(path: Path) -> Dictionary:
     places, lines = zip(*(list(_lines(path)) or [(str(path), "")]), strict=True)
     delimiter = max(",;\t", key=lines[0].count)
-    header, *rows = (
-        [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))] for line in lines
-    )
+    header, *rows = ([cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))] for line in lines)
     if len(header) < 2 or not all(header[1:]) or len(set(header)) < len(header):
-        raise InputError(
-            f"{places[0]}: expected a header with the term's column, then a name for each category"
-        )
+        raise InputError(f"{places[0]}: expected a header with the term's column, then a name for each category")
     entries: dict[str, Weights] = {}
     for place, (written, *cells) in zip(places[1:], rows, strict=True):
         if any(cells[len(header) - 1 :]) or (any(cells) and not term_of(written)):

@@ -61,34 +61,24 @@ def _why_dropped(row: dict[str, Any], sizes: tuple[int, int], normality: bool) -
     for key, test in (("kruskal_p", "Kruskal-Wallis"), ("tukey_p", "Tukey")):
         if not row[key] < _ALPHA:
             return f"no difference by {test}"
-    distances = np.array([row["lilliefors_1"], row["lilliefors_0"]]) / [
-        critical_distance(size) for size in sizes
-    ]
+    distances = np.array([row["lilliefors_1"], row["lilliefors_0"]]) / [critical_distance(size) for size in sizes]
     # The paper allows one of the groups twice the critical value.
-    return (
-        "" if not normality or (distances.min() <= 1 and distances.max() <= 2) else "not normal by Lilliefors"
-    )
+    return "" if not normality or (distances.min() <= 1 and distances.max() <= 2) else "not normal by Lilliefors"
 
 
-def compare_groups(
-    markers: Array, is_positive: Array, names: Sequence[str], normality: bool = True
-) -> list[dict]:
+def compare_groups(markers: Array, is_positive: Array, names: Sequence[str], normality: bool = True) -> list[dict]:
     """A row for each marker, the largest effect first. `dropped` is empty for those that are selected."""
     with_words = ~np.isnan(markers).any(axis=1)
     positive, negative = markers[with_words & is_positive], markers[with_words & ~is_positive]
     if min(len(positive), len(negative)) < _FEWEST_IN_A_GROUP:
-        raise InputError(
-            f"each of the two groups needs at least {_FEWEST_IN_A_GROUP} authors or texts with words"
-        )
+        raise InputError(f"each of the two groups needs at least {_FEWEST_IN_A_GROUP} authors or texts with words")
     rows: list[dict[str, Any]] = [
         {"marker": name, **_figures(positive[:, column], negative[:, column])}
         for column, name in enumerate(names)
         if name not in _NOT_STYLE
     ]
     tested = [row for row in rows if not np.isnan(row["kruskal_p"])]
-    corrected = iter(
-        stats.false_discovery_control([row["kruskal_p"] for row in tested]).tolist() if tested else ()
-    )
+    corrected = iter(stats.false_discovery_control([row["kruskal_p"] for row in tested]).tolist() if tested else ())
     for row in rows:
         row["kruskal_p_corrected"] = np.nan if np.isnan(row["kruskal_p"]) else next(corrected)
         row["dropped"] = _why_dropped(row, (len(positive), len(negative)), normality)

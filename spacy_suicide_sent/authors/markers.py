@@ -79,16 +79,8 @@ class StyleCounter:
         self._forget()
 
     @classmethod
-    def of(
-        cls, language: str = "en", files: Iterable[str | Path] = (), empath: bool = False
-    ) -> "StyleCounter":
-        return cls(
-            [
-                shipped_lists(language),
-                *map(read_dictionary, files),
-                *([empath_categories()] if empath else []),
-            ]
-        )
+    def of(cls, language: str = "en", files: Iterable[str | Path] = (), empath: bool = False) -> "StyleCounter":
+        return cls([shipped_lists(language), *map(read_dictionary, files), *([empath_categories()] if empath else [])])
 
     def to_json(self) -> list[dict[str, Any]]:
         return list(map(asdict, self.dictionaries))
@@ -103,8 +95,8 @@ class StyleCounter:
     def _forget(self) -> None:
         self._chunks, self._ids = _Lookup(self._chunk), _Lookup(self._new_type)
         self._types: list[tuple[str, list[list[str]]]] = []
-        self._table = np.zeros((1024, len(self.count_names)), np.float32)
-        self._flags = np.zeros((1024, 3), np.int64)
+        self._table: Array = np.zeros((1024, len(self.count_names)), np.float32)
+        self._flags: Array = np.zeros((1024, 3), np.int64)
 
     def _chunk(self, chunk: str) -> bytes:
         tokens = [chunk.lower()] if chunk.isascii() and chunk.isalpha() else tokens_of(chunk)
@@ -116,9 +108,7 @@ class StyleCounter:
     def _new_type(self, token: str) -> bytes:
         number = len(self._types)
         if number == len(self._table):
-            self._table, self._flags = (
-                np.concatenate([rows, 0 * rows]) for rows in (self._table, self._flags)
-            )
+            self._table, self._flags = (np.concatenate([rows, 0 * rows]) for rows in (self._table, self._flags))
         row, matches = self._table[number], [dictionary.matches(token) for dictionary in self.dictionaries]
         self._types.append((token, matches))
         for name in _own_counts(token):
@@ -140,10 +130,7 @@ class StyleCounter:
             self._forget()
         start, known = self._ids[_TEXT_START], self._chunks.__getitem__
         packed = [start + b"".join(map(known, text.split())) for text in texts]
-        ids, bounds = (
-            np.frombuffer(b"".join([*packed, start]), "<i4"),
-            bounds_of([len(p) // 4 for p in packed]),
-        )
+        ids, bounds = (np.frombuffer(b"".join([*packed, start]), "<i4"), bounds_of([len(p) // 4 for p in packed]))
         shape = len(texts), len(self._table)
         counts = csr_matrix((np.ones(bounds[-1], np.float32), ids[:-1], bounds), shape) @ self._table
         text = owners(bounds)
@@ -162,15 +149,9 @@ class StyleCounter:
                 self._count_in_context(number, ids, places.tolist(), text, counts)
         return counts
 
-    def _count_in_context(
-        self, number: int, ids: Array, places: list[int], text: Array, counts: Array
-    ) -> None:
+    def _count_in_context(self, number: int, ids: Array, places: list[int], text: Array, counts: Array) -> None:
         """Adds one dictionary's phrases and conditional entries."""
-        dictionary, columns, openings = (
-            self.dictionaries[number],
-            self._columns[number],
-            self._openings[number],
-        )
+        dictionary, columns, openings = (self.dictionaries[number], self._columns[number], self._openings[number])
 
         def matches(place: int) -> list[str]:
             return self._types[ids[place]][1][number]
@@ -187,9 +168,7 @@ class StyleCounter:
             found = [p for p in opened if all(part in matches(place + i) for i, part in enumerate(p[1:], 1))]
             if found:
                 size = max(map(len, found))
-                weights = dictionary.weights(
-                    [" ".join(p) for p in found if len(p) == size or not dictionary.exclusive]
-                )
+                weights = dictionary.weights([" ".join(p) for p in found if len(p) == size or not dictionary.exclusive])
                 singles = [dictionary.weights(matches(place + i)) for i in range(size)]
                 if dictionary.exclusive:
                     reached = place + size
@@ -199,14 +178,10 @@ class StyleCounter:
                     weights = {c: w for c, w in weights.items() if not any(c in single for single in singles)}
                 add(weights, place)
                 continue
-            for following, after, then, other in dictionary.conditions.get(
-                dictionary.best(matches(place)) or "", ()
-            ):
+            for following, after, then, other in dictionary.conditions.get(dictionary.best(matches(place)) or "", ()):
                 earlier = dictionary.weights(matches(place - 1))
                 holds = self._types[ids[place + 1]][0] == following or any(name in earlier for name in after)
-                if (category := then if holds else other) and category not in dictionary.weights(
-                    matches(place)
-                ):
+                if (category := then if holds else other) and category not in dictionary.weights(matches(place)):
                     add({category: 1}, place)
 
     @staticmethod
@@ -215,10 +190,7 @@ class StyleCounter:
         counts = counts.astype(np.float64)
         words = np.where(counts[:, :1] > 0, counts[:, :1], np.nan)
         markers = 100 * counts / words
-        markers[:, WORDS], markers[:, SENTENCES] = (
-            counts[:, WORDS],
-            words[:, 0] / counts[:, SENTENCES].clip(1),
-        )
+        markers[:, WORDS], markers[:, SENTENCES] = (counts[:, WORDS], words[:, 0] / counts[:, SENTENCES].clip(1))
         return markers
 
 

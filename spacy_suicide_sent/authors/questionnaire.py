@@ -92,24 +92,18 @@ class Questionnaire:
 
     def _by_paper(self) -> list[Answers]:
         """Half the classifier's score and half the item's categories, and at most 1 for an author judged negative."""
-        lexical = [
-            self._features[:, list(map(_CATEGORIES.index, names))].mean(axis=1) for names in ITEMS.values()
-        ]
+        lexical = [self._features[:, list(map(_CATEGORIES.index, names))].mean(axis=1) for names in ITEMS.values()]
         values = (np.column_stack(lexical) + self._features[:, -1:]) / 2
         return _answers(np.where(self._is_positive[:, None], values, values.clip(max=1)))
 
     def _fitted(self, rows: Array, truth: list[Answers], others: Array) -> list[Answers]:
-        ridge = make_pipeline(StandardScaler(), RidgeCV(np.logspace(0, 4, 9))).fit(
-            self._features[rows], _values(truth)
-        )
+        ridge = make_pipeline(StandardScaler(), RidgeCV(np.logspace(0, 4, 9))).fit(self._features[rows], _values(truth))
         return _answers(ridge.predict(self._features[others]), truth)
 
     def _known(self, truth: Mapping[str, Answers]) -> tuple[Array, list[Answers]]:
         rows = [number for number, author in enumerate(self._authors) if author in truth]
         if len(rows) < _FEWEST_TO_FIT:
-            raise InputError(
-                f"fitting needs true answers for {_FEWEST_TO_FIT} of these authors; {len(rows)} have them"
-            )
+            raise InputError(f"fitting needs true answers for {_FEWEST_TO_FIT} of these authors; {len(rows)} have them")
         return np.array(rows), [truth[self._authors[row]] for row in rows]
 
     def estimate(self, truth: Mapping[str, Answers] | None = None) -> dict[str, Answers]:

@@ -31,9 +31,7 @@ class StyleMarkers(TransformerMixin, BaseEstimator):
         if isinstance(X, str) or getattr(X, "ndim", 1) != 1:
             raise InputError("X must be a list or a single column of texts")
         texts = [text if isinstance(text, str) else "" for text in X]
-        batches = (
-            texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts) or 1, _TEXTS_AT_ONCE)
-        )
+        batches = (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts) or 1, _TEXTS_AT_ONCE))
         return self.counter_.markers(np.concatenate(list(map(self.counter_.counts, batches))))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:

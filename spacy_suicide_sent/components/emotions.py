@@ -53,9 +53,7 @@ class ModelPipe(SavedPipe):
         self._model = model.with_encoder_base(self._encoder_base)
 
     def _configured(self, source: str) -> Model:
-        return storage.with_rules(storage.load_model(source), self._rule_sources).with_encoder_base(
-            self._encoder_base
-        )
+        return storage.with_rules(storage.load_model(source), self._rule_sources).with_encoder_base(self._encoder_base)
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -55,14 +55,7 @@ def make_placeholders(nlp: Language, name: str, sentences: str) -> Callable:
 
 
 @_voting_factory("suicide_sent_rules", rules=["model"])
-def make_rules(
-    nlp: Language,
-    name: str,
-    model: str,
-    sentences: str,
-    rules: list[str],
-    scorer: Callable,
-) -> Callable:
+def make_rules(nlp: Language, name: str, model: str, sentences: str, rules: list[str], scorer: Callable) -> Callable:
     from .emotions import RuleStage
 
     return RuleStage(name, model, sentences, scorer, rules=rules)
@@ -99,9 +92,7 @@ def make_word_scores(nlp: Language, name: str, table: str, negation: bool) -> Ca
     return WordScorer(name, table, negation)
 
 
-@Language.factory(
-    "suicide_sent_style", default_config={"dictionaries": [], "empath": False}, assigns=["doc.spans"]
-)
+@Language.factory("suicide_sent_style", default_config={"dictionaries": [], "empath": False}, assigns=["doc.spans"])
 def make_style(nlp: Language, name: str, dictionaries: list[str], empath: bool) -> Callable:
     from .style import StyleMarker
 

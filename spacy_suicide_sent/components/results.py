@@ -24,19 +24,14 @@ def write_verdict(words: Words, verdict: Verdict) -> None:
 
 
 def _plain(stage: ClassifierVotes | LookupVotes) -> dict[str, Any]:
-    return {
-        name: value.tolist() if isinstance(value, np.ndarray) else value
-        for name, value in vars(stage).items()
-    }
+    return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in vars(stage).items()}
 
 
 def _votes(recorded: dict[str, Any]) -> Votes:
     votes = Votes(*recorded.get("rules", ()))
     if stage := recorded.get("classifier"):
         scores = np.reshape(stage["scores"], (len(stage["scores"]), len(stage["labels"])))
-        votes.classifier = ClassifierVotes(
-            **stage | {"scores": scores, "thresholds": np.array(stage["thresholds"])}
-        )
+        votes.classifier = ClassifierVotes(**stage | {"scores": scores, "thresholds": np.array(stage["thresholds"])})
     if stage := recorded.get("lookup"):
         arrays = (np.array(stage[name], np.int64) for name in ("sentences", "counts", "totals"))
         votes.lookup = LookupVotes(stage["labels"], *arrays)

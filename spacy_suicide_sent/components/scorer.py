@@ -29,9 +29,7 @@ def score_examples(examples: Iterable[Example], **_settings: Any) -> dict[str, A
         unlabelled = set(emotions.attrs.get("unlabelled", ()))
         for number, sentence in enumerate(sentences):
             if number not in unlabelled:
-                same = example.predicted.char_span(
-                    sentence.start_char, sentence.end_char, alignment_mode="expand"
-                )
+                same = example.predicted.char_span(sentence.start_char, sentence.end_char, alignment_mode="expand")
                 tally.add(gold[number], same._.emotions if same else (), emotions.attrs.get("covers"))
     summary = tally.summary()
     scores = {

@@ -32,9 +32,7 @@ class StyleMarker(SavedPipe):
         keys = (tokens[:, 0] + tokens[:, 1]).tolist()
         if len(known) > _MOST_SPELLINGS:
             known.clear()
-        return "".join(
-            [known.get(key) or known.setdefault(key, doc[i].text_with_ws) for i, key in enumerate(keys)]
-        )
+        return "".join([known.get(key) or known.setdefault(key, doc[i].text_with_ws) for i, key in enumerate(keys)])
 
     def annotate(self, docs: list[Doc]) -> None:
         markers = self.counter.markers(self.counter.counts(list(map(self._text, docs))))

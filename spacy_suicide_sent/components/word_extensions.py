@@ -17,9 +17,7 @@ def _recorded(token: Token, name: str) -> Any:
     group = token.doc.spans.get(WORD_SCORES)
     offsets = () if group is None else group.attrs["offsets"]
     place = bisect_left(offsets, token.idx)
-    return (
-        token.doc.spans[WORD_SCORES].attrs[name][place] if token.idx in offsets[place : place + 1] else None
-    )
+    return token.doc.spans[WORD_SCORES].attrs[name][place] if token.idx in offsets[place : place + 1] else None
 
 
 def get_score(token: Token) -> float:

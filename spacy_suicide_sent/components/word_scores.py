@@ -41,9 +41,7 @@ class WordScorer(SavedPipe):
     @table.setter
     def table(self, table: WordScores) -> None:
         self._table, self._seeds = table, np.array(table.seeds, object)
-        self._key = hashlib.sha256(table.scores.tobytes() + table.vectors.matrix[::97].tobytes()).hexdigest()[
-            :16
-        ]
+        self._key = hashlib.sha256(table.scores.tobytes() + table.vectors.matrix[::97].tobytes()).hexdigest()[:16]
         TABLES[self._key] = table
 
     def annotate(self, docs: list[Doc]) -> None:
@@ -78,11 +76,7 @@ class WordScorer(SavedPipe):
             return
         self.refuse_streamed_corpus(nlp)
         is_tagged = any(TAG in doc.cats for doc in docs)
-        levels = (
-            [confidence(doc.cats.get(TAG), f"example {i}") for i, doc in enumerate(docs, 1)]
-            if is_tagged
-            else None
-        )
+        levels = [confidence(doc.cats.get(TAG), f"example {i}") for i, doc in enumerate(docs, 1)] if is_tagged else None
         settings = ScoreSettings(vectors, seeds, docs[0].lang_, neighbours, antonyms, min_documents, seed)
         self.table = settings.fit(docs, levels)
         if self.table.missing_seeds:

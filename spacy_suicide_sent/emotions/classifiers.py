@@ -92,10 +92,7 @@ class Classifiers:
             fired = ripper.fired(present)
 
             def by_rule(sentences: Array, columns: Array) -> list[tuple[str, list[list[int]]]]:
-                return [
-                    ripper.reason(words, present, fired, *cell)
-                    for cell in zip(sentences, columns, strict=True)
-                ]
+                return [ripper.reason(words, present, fired, *cell) for cell in zip(sentences, columns, strict=True)]
 
             opinions["ripper"] = Opinion(ripper.columns, ripper.logits(fired), by_rule)
         if self.encoder:
@@ -127,6 +124,4 @@ class Classifiers:
                     cells, opinion.explain(sentences, columns), strict=True
                 )
             ]
-        return ClassifierVotes(
-            labels, scores, thresholds, reasons, self.rule_scores, threshold or DEFAULT_THRESHOLD
-        )
+        return ClassifierVotes(labels, scores, thresholds, reasons, self.rule_scores, threshold or DEFAULT_THRESHOLD)

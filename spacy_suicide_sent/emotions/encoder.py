@@ -86,9 +86,7 @@ def windows_of(words: Words, tokenizer: Any) -> list[Window]:
         positions = [position for position in range(start, end) for _ in pieces_of[forms[position]]]
         for first in range(0, max(len(pieces), 1), WINDOW):
             part = slice(first, first + WINDOW)
-            windows.append(
-                Window(sentence, [opening, *pieces[part], closing], [start, *positions[part], start])
-            )
+            windows.append(Window(sentence, [opening, *pieces[part], closing], [start, *positions[part], start]))
     return windows
 
 
@@ -162,14 +160,10 @@ class Encoder:
 
         logits = np.full((len(words), head.out_features), -np.inf, np.float32)
         shares = np.zeros((len(words.key), head.out_features), np.float32)
-        windows = [
-            window for window in windows_of(words, tokenizer) if wanted is None or wanted[window.sentence]
-        ]
+        windows = [window for window in windows_of(words, tokenizer) if wanted is None or wanted[window.sentence]]
         with torch.inference_mode():
             for batch in batches_of(windows, _PIECES_PER_BATCH):
-                for window, parts in zip(
-                    batch, piece_logits(network, head, batch).cpu().numpy(), strict=True
-                ):
+                for window, parts in zip(batch, piece_logits(network, head, batch).cpu().numpy(), strict=True):
                     np.maximum(logits[window.sentence], parts.sum(0), out=logits[window.sentence])
                     np.add.at(shares, window.positions, parts[: len(window.positions)])
         return logits, shares

@@ -45,7 +45,7 @@ def ngram_keys(words: Words) -> Array:
     last_marker = np.maximum.accumulate(np.where(scope != _SCOPE_INDEX.missing, position, 0))
     distance = position - last_marker
     negated = _NEGATES.take(scope.take(last_marker)) & (distance > 0) & (distance <= _NEGATION_REACH)
-    keys[negated, NEGATED_SLOT] = chain(key[negated], _MIX)
+    keys[negated, NEGATED_SLOT] = chain(key[negated], np.array(_MIX))
     keys[starts] = 0
     return keys
 

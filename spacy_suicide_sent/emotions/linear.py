@@ -71,6 +71,4 @@ class Linear:
         _, first, word = np.unique(words.key.take(positions), return_index=True, return_inverse=True)
         weights = self.spelling_weights(words.forms(positions.take(first)))
         once = np.sort(np.unique((words.sentence.take(positions) << 32) | word, return_index=True)[1])
-        return sum_runs(
-            weights.take(word.take(once), axis=0), positions.take(once).searchsorted(words.bounds)
-        )
+        return sum_runs(weights.take(word.take(once), axis=0), positions.take(once).searchsorted(words.bounds))

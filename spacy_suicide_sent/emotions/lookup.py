@@ -39,6 +39,4 @@ class Lookup:
         rows = self._index.find(line_keys(words))
         sentences = (rows != self._index.missing).nonzero()[0]
         rows = rows.take(sentences)
-        return LookupVotes(
-            self.labels, sentences, self.counts.take(rows, axis=0), self.totals.take(rows, axis=0)
-        )
+        return LookupVotes(self.labels, sentences, self.counts.take(rows, axis=0), self.totals.take(rows, axis=0))

@@ -42,9 +42,7 @@ class Model:
             for sentence, rule, matched in zip(hits[:, 0].tolist(), hits[:, 1].tolist(), offsets, strict=True)
         ]
 
-    def classifier_votes(
-        self, words: Words, threshold: float | None, hits: Array | None = None
-    ) -> ClassifierVotes:
+    def classifier_votes(self, words: Words, threshold: float | None, hits: Array | None = None) -> ClassifierVotes:
         """`hits` are those of `rules`, where the caller has them."""
         if hits is None or self.trained_rules is not self.rules:
             hits = self.trained_rules.find(words)

@@ -56,7 +56,5 @@ class Ripper:
         for label, column in enumerate(self.columns):
             counts, sets = self.members[:, label].sum(axis=1), self.members.shape[2]
             for rule in (-counts).argsort(kind="stable")[: np.count_nonzero(counts)]:
-                lines.append(
-                    f"{labels[column]} if {self.texts[rule]}  ({counts[rule]:.0f} of {sets} rule sets)"
-                )
+                lines.append(f"{labels[column]} if {self.texts[rule]}  ({counts[rule]:.0f} of {sets} rule sets)")
         return lines

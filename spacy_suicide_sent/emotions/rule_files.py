@@ -61,9 +61,7 @@ def _rule(entry: object, default_label: object, where: str) -> Rule:
         if not fields.get(key):
             raise InputError(f'{where} has no "{key}"')
     lists = {key: strings(fields.get(key, []), f"{where}: {key}") for key in _LISTS}
-    return Rule(
-        str(fields["id"]), clean_label(str(fields["label"])), obvious=bool(fields.get("obvious")), **lists
-    )
+    return Rule(str(fields["id"]), clean_label(str(fields["label"])), obvious=bool(fields.get("obvious")), **lists)
 
 
 def shipped_rules_folder() -> Path:

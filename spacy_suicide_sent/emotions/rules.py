@@ -66,10 +66,10 @@ class RuleSet:
             parse = Parser(file.classes, _TAGS).parse
             for rule in file.rules:
                 try:
-                    vetoes = [
+                    not_after, unless = [
                         parse(" | ".join(veto)) if veto else None for veto in (rule.not_after, rule.unless)
                     ]
-                    patterns += [Pattern(parse(pattern), *vetoes) for pattern in rule.patterns]
+                    patterns += [Pattern(parse(pattern), not_after, unless, rule.id) for pattern in rule.patterns]
                 except InputError as error:
                     raise InputError(f'{file.name}: rule "{rule.id}": {error}') from None
                 owners += [number] * len(rule.patterns)

@@ -17,9 +17,7 @@ class Tally:
         self.labels: dict[str, PRFScore] = defaultdict(PRFScore)
         self.sentences = 0
 
-    def add(
-        self, gold: Iterable[str], predicted: Iterable[str], covers: Collection[str] | None = None
-    ) -> None:
+    def add(self, gold: Iterable[str], predicted: Iterable[str], covers: Collection[str] | None = None) -> None:
         """One sentence. A prediction of a label that the gold does not cover is neither right nor wrong."""
         self.sentences += 1
         gold, predicted = set(gold), set(predicted)

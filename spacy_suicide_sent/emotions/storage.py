@@ -131,7 +131,5 @@ def model_stamp(name: str, rule_sources: Sequence[str]) -> str:
         for folder in FORMAT.folders(SHIPPED / name if name in SHIPPED_NAMES else Path(name))
     ]
     for source in (Path(source) for source in rule_sources if source != MODELS_OWN_RULES):
-        paths += (
-            sorted(source.glob("*.toml")) if source.is_dir() else [source, source.with_name("classes.toml")]
-        )
+        paths += sorted(source.glob("*.toml")) if source.is_dir() else [source, source.with_name("classes.toml")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()

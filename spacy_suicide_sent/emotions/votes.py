@@ -91,11 +91,9 @@ def decide(votes: Votes, blank: Array) -> Verdict:
     return Verdict(labels, scores, given, evidence)
 
 
-def _apply_lookup(
-    lookup: LookupVotes, columns: list[int], scores: Array, lost: Array
-) -> list[tuple[int, Reason]]:
+def _apply_lookup(lookup: LookupVotes, columns: list[int], scores: Array, lost: Array) -> list[tuple[int, Reason]]:
     """A line takes or loses a label when more than two thirds of its training instances agree."""
-    cells = np.ix_(lookup.sentences, columns)
+    cells = lookup.sentences[:, None], columns
     counts, totals, voted = lookup.counts, lookup.totals, scores[cells]
     takes, loses = 3 * counts > 2 * totals, 3 * counts < totals
     # The voters count as one more instance. A line that takes a label then scores 0.5 or more.
@@ -104,6 +102,4 @@ def _apply_lookup(
     lost[cells] = loses
     line, label = takes.nonzero()
     rows = np.column_stack([lookup.sentences.take(line), label, counts[takes], totals[takes]]).tolist()
-    return [
-        (sentence, (lookup.labels[i], "lookup", (count, total), ())) for sentence, i, count, total in rows
-    ]
+    return [(sentence, (lookup.labels[i], "lookup", (count, total), ())) for sentence, i, count, total in rows]

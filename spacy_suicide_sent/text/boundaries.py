@@ -25,8 +25,8 @@ _USUAL_WRAPS = range(56, 101)
 @lru_cache(maxsize=20_000)
 def _stop_ends_sentence(before: str, stops: str, after: str) -> bool:
     """`before` holds the four pieces before the stops, and their gap; `after` holds the next two pieces."""
-    earlier, last_gap, last = before[-4:-1]
-    gap, following, _, second = after
+    earlier, last_gap, last = tuple(before[-4:-1])
+    gap, following, _, second = tuple(after)
     if last == Kind.PRONOUN_I and (earlier, last_gap) == (Kind.PERIOD, "+"):
         last = Kind.INITIAL
     if following == Kind.PAUSE or _POSTSCRIPT.search(before):

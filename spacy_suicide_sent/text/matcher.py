@@ -3,14 +3,17 @@
 A word is written as two characters, its symbol and its tag, so that `re` does the matching.
 """
 
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, KeyIndex
+from ..errors import InputError
 from .lexicon import word_list
 from .pattern_syntax import Choice, Edge, Group, Node, Repeat, Series, Word
 from .words import BOUNDARY, Words, keys_of
@@ -20,15 +23,21 @@ _TAGS = 128  # Characters below this are tags.
 _BOUNDARY, _OTHER_WORD, _FIRST_FORM = _TAGS, _TAGS + 1, _TAGS + 2
 _TRIGGERS = 3
 _LOOK_BACK = 12
+_MOST_SAFE_WAYS = 5000
+_SECONDS_FOR_A_SEARCH = 2
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """A match is dropped when `not_after` ends right before it, or `unless` matches in its sentence."""
+    """A match is dropped when `not_after` ends right before it, or `unless` matches in its sentence.
+
+    Users write those that have a `name`, so these are stopped if they run away.
+    """
 
     node: Node
     not_after: Node | None = None
     unless: Node | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,34 @@ def _share(forms: frozenset[str]) -> float:
     return sum(0.1 / (rank.get(form, 2000 if form[-1].isalnum() else 5) + 1) for form in forms)
 
 
+def _ways(node: Node) -> float:
+    """A rough bound on the ways in which a match can be tried from one word."""
+    if isinstance(node, Series):
+        return math.prod(map(_ways, node.parts))
+    if isinstance(node, Choice):
+        return max(map(_ways, node.parts))
+    if isinstance(node, Repeat):
+        # Alternatives that overlap multiply in a long repeat.
+        each = _ways(node.part) * (2 if node.most > 8 and not isinstance(node.part, Word) else 1)
+        return (node.most - node.least + 1) * min(each, _MOST_SAFE_WAYS + 1.0) ** node.most
+    return _ways(node.part) if isinstance(node, Group) else 1
+
+
+def _timed_search(expression: str, name: str) -> Callable:
+    """`regex` can time out, but is slower than `re`, so only patterns that could run away use it."""
+    import regex
+
+    search = regex.compile(expression, regex.DOTALL).search
+
+    def timed(text: str, start: int, end: int) -> Any:
+        try:
+            return search(text, start, end, timeout=_SECONDS_FOR_A_SEARCH)
+        except TimeoutError:
+            raise InputError(f'the rule "{name}" ran for too long; use fewer or shorter repeats') from None
+
+    return timed
+
+
 class Matcher:
     """`tags` gives, for each tag name in the patterns, the tag numbers that satisfy it."""
 
@@ -78,7 +115,7 @@ class Matcher:
             triggers = self._triggers(pattern.node)[:_TRIGGERS]
             satisfies[_BOUNDARY, len(triggers) :, number] = True
             for slot, trigger in enumerate(triggers):
-                satisfies[[*map(self._symbol.get, trigger.forms), *trigger.tags], slot, number] = True
+                satisfies[[*(self._symbol[form] for form in trigger.forms), *trigger.tags], slot, number] = True
         self._satisfies = np.packbits(satisfies, axis=2).view(np.uint64)
         self._tags_trigger = bool(satisfies[:_TAGS].any())
 
@@ -131,9 +168,13 @@ class Matcher:
     def _compile(self, number: int) -> tuple:
         pattern = self._patterns[number]
         parts = ((pattern.node, ""), (pattern.not_after, r"\Z"), (pattern.unless, ""))
-        compiled = tuple(
-            node and re.compile(self._regex(node) + end, re.DOTALL).search for node, end in parts
-        )
+
+        def search(node: Node, end: str) -> Callable:
+            if pattern.name and _ways(node) > _MOST_SAFE_WAYS:
+                return _timed_search(self._regex(node) + end, pattern.name)
+            return re.compile(self._regex(node) + end, re.DOTALL).search
+
+        compiled = tuple(node and search(node, end) for node, end in parts)
         self._compiled[number] = compiled
         return compiled
 
@@ -165,9 +206,7 @@ class Matcher:
                     at = match.start()
                     first, last = match.span(match.lastindex or 0)
                     first += 2 * (first == start)
-                    if last > first and not (
-                        not_after and not_after(text, max(start, at - 2 * _LOOK_BACK), at)
-                    ):
+                    if last > first and not (not_after and not_after(text, max(start, at - 2 * _LOOK_BACK), at)):
                         found += sentence, number, first // 2, last // 2
                         if not every_match:
                             break

@@ -161,9 +161,7 @@ class Parser:
         if token.startswith("__"):
             raise InputError(f'"{token}" is not one of {", ".join(PLACEHOLDER_FORMS)}')
         if re.search(r"[*+\\^<>]", token):
-            raise InputError(
-                f'"{token}" is not pattern syntax; put it in double quotes to match it as written'
-            )
+            raise InputError(f'"{token}" is not pattern syntax; put it in double quotes to match it as written')
         return self._literal(token)
 
     def _literal(self, text: str) -> Node:

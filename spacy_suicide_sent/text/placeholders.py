@@ -16,8 +16,7 @@ from .words import PLACEHOLDER_FORMS, PLACEHOLDER_TYPES, Words, keys_of
 
 _KEYS = keys_of(PLACEHOLDER_FORMS)
 _SHAPE_TAGS = {
-    name: frozenset(number + 1 for number, shape in enumerate(SHAPES) if name in shape)
-    for name in (*CASES, *CLASSES)
+    name: frozenset(number + 1 for number, shape in enumerate(SHAPES) if name in shape) for name in (*CASES, *CLASSES)
 }
 _SHAPE_TAGS["Capital"] = _SHAPE_TAGS["Title"] | _SHAPE_TAGS["Upper"]
 
@@ -60,11 +59,7 @@ def hide_placeholders(words: Words) -> Words:
     first, last = pieces.token.take(words.first.take(start)), pieces.token.take(words.last.take(end - 1))
     bounds = first.searchsorted(pieces.token_bounds).tolist()
     rows = list(zip(first.tolist(), last.tolist(), types.tolist(), strict=True))
-    for doc, offset, low, high in zip(
-        pieces.docs, pieces.token_bounds.tolist(), bounds, bounds[1:], strict=False
-    ):
-        spans = [
-            Span(doc, a - offset, b + 1 - offset, PLACEHOLDER_TYPES[kind]) for a, b, kind in rows[low:high]
-        ]
+    for doc, offset, low, high in zip(pieces.docs, pieces.token_bounds.tolist(), bounds, bounds[1:], strict=False):
+        spans = [Span(doc, a - offset, b + 1 - offset, PLACEHOLDER_TYPES[kind]) for a, b, kind in rows[low:high]]
         doc.spans[PLACEHOLDERS] = SpanGroup(doc, name=PLACEHOLDERS, spans=spans)
     return words.collapsed(start, end, _KEYS.take(types)) if rows else words

@@ -118,7 +118,7 @@ def _set_token_boundaries(sentences: Sentences) -> None:
     opens_doc = np.zeros(len(pieces) + 1, bool)
     opens_doc[pieces.doc_bounds] = True
     first = sentences.first[(sentences.end > sentences.first) & ~opens_doc.take(sentences.first)]
-    values = np.full(len(unknown), -1, np.int64)
+    values: Array = np.full(len(unknown), -1, np.int64)
     values[pieces.token.take(first)] = 1
     values = np.where(unknown, values, pieces.sent_start).view(np.uint64).reshape(-1, 1)
     unknown_before = np.append(0, unknown.cumsum()).take(pieces.token_bounds).tolist()

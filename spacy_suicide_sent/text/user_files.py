@@ -20,7 +20,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def strings(value: object, where: str) -> list[str]:
-    values = value if isinstance(value, list) else [value]
+    values: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in values):
         raise InputError(f"{where} must be a string or a list of strings")
     return values

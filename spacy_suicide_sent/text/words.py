@@ -84,8 +84,7 @@ class Words:
             strict=True,
         )
         return [
-            SPECIAL_FORMS.get(key) or _forms(pieces.docs[doc][token].text)[place]
-            for key, doc, token, place in rows
+            SPECIAL_FORMS.get(key) or _forms(pieces.docs[doc][token].text)[place] for key, doc, token, place in rows
         ]
 
     def collapsed(self, start: Array, end: Array, keys: Array) -> "Words":

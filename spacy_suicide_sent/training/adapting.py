@@ -54,8 +54,6 @@ def corrected(
     # The base scored these by their characters, as unknown words, which they now cease to be.
     spelled = old.spelling_weights(forms) * ~np.isin(word_keys, base_keys)[:, None]
     keys, weights = _added((base_keys, old.weights), (new_keys, new.weights), (word_keys, spelled))
-    characters = _added(
-        (old.character_keys, old.character_weights), (new.character_keys, new.character_weights)
-    )
+    characters = _added((old.character_keys, old.character_weights), (new.character_keys, new.character_weights))
     rule_weights = old.rule_weights + new.rule_weights
     return keys, Linear(weights, *characters, old.rule_labels, rule_weights, old.bias + new.bias)

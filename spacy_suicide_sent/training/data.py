@@ -26,9 +26,7 @@ class TrainingSet:
     group: Array
 
     @classmethod
-    def from_docs(
-        cls, docs: list[Doc], other_labels: tuple[str, ...] = (), mode: str = "auto"
-    ) -> "TrainingSet":
+    def from_docs(cls, docs: list[Doc], other_labels: tuple[str, ...] = (), mode: str = "auto") -> "TrainingSet":
         """Reads `doc.spans["emotions"]` and its attrs, which docs/training.md describes.
 
         `other_labels` come first among the columns, whether or not the Docs have them.
@@ -48,10 +46,7 @@ class TrainingSet:
         document = owners(words.sentences.doc_bounds)
         weights = np.array([settings.get("training_weight", 1) for settings in attrs], np.float32)
         taught = np.array(["scores" in settings for settings in attrs])
-        names = [
-            f"group {settings['group']}" if "group" in settings else str(i)
-            for i, settings in enumerate(attrs)
-        ]
+        names = [f"group {settings['group']}" if "group" in settings else str(i) for i, settings in enumerate(attrs)]
         group = np.unique(names, return_inverse=True)[1]
         return cls(words, labels, targets, weights[document], taught[document], document, group[document])
 
@@ -74,9 +69,7 @@ def _targets(doc: Doc, labels: tuple[str, ...]) -> Array:
     targets = np.zeros((len(sentences), len(labels)), np.float32)
     if "scores" in emotions.attrs:
         targets[:] = np.nan
-        for label, scores in zip(
-            emotions.attrs["labels"], zip(*emotions.attrs["scores"], strict=True), strict=False
-        ):
+        for label, scores in zip(emotions.attrs["labels"], zip(*emotions.attrs["scores"], strict=True), strict=False):
             if label in labels:
                 targets[:, labels.index(label)] = scores
         return targets

@@ -102,9 +102,7 @@ class EncoderTrainer:
             with torch.autocast(self._device.type, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
                 logits = piece_logits(self._network, self._head, batch).sum(1)
             known = ~targets.isnan()
-            loss = torch.nn.functional.binary_cross_entropy_with_logits(
-                logits[known], targets[known], reduction="sum"
-            )
+            loss = torch.nn.functional.binary_cross_entropy_with_logits(logits[known], targets[known], reduction="sum")
             (loss / 32).backward()
             torch.nn.utils.clip_grad_norm_(parameters, 2.0)
             optimizer.step()
@@ -132,10 +130,9 @@ class EncoderTrainer:
         return Encoder(self._base, layers, {**weights, "signature": self._signature}, self._base_folder)
 
 
-def fit_encoder(
-    data: TrainingSet, held: Array, settings: Settings, start: Encoder | None
-) -> tuple[Encoder, Array]:
+def fit_encoder(data: TrainingSet, held: Array, settings: Settings, start: Encoder | None) -> tuple[Encoder, Array]:
     """The encoder, and its logits for the `held` sentences from before it saw them."""
+    layers: int | None
     if start:
         base, layers = start.base, start.layers
     else:

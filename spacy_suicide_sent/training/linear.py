@@ -32,9 +32,7 @@ def _spellings(forms: list[str], keys: Array) -> csr_matrix:
     found, word = character_keys(forms)
     column = KeyIndex(keys).find(found)
     known = column < len(keys)
-    return csr_matrix(
-        (np.ones(known.sum(), np.float32), (word[known], column[known])), (len(forms), len(keys))
-    )
+    return csr_matrix((np.ones(known.sum(), np.float32), (word[known], column[known])), (len(forms), len(keys)))
 
 
 class LinearProblem:
@@ -77,14 +75,7 @@ class LinearProblem:
         labels = len(data.labels)
         rules = _binary(*rule_features(hits, rule_labels), (size, len(rule_labels) + labels))
         self._sparse = hstack([scale @ vocabulary.present, rules, np.ones((size, 1), np.float32)], "csr")
-        sizes = (
-            len(vocabulary.keys),
-            len(rule_labels),
-            labels,
-            1,
-            len(self._character_keys),
-            self._vectors.shape[1],
-        )
+        sizes = (len(vocabulary.keys), len(rule_labels), labels, 1, len(self._character_keys), self._vectors.shape[1])
         kinds = "ngram", "rule", "any_rule", "bias", "character", "vector"
         self._prior = np.repeat([PRIOR[kind] for kind in kinds], sizes).astype(np.float32)[:, None]
         self._splits = [self._sparse.shape[1], self._sparse.shape[1] + len(self._character_keys)]
@@ -110,11 +101,7 @@ class LinearProblem:
         # Scaling each weight by its curvature lets L-BFGS converge in a few dozen steps.
         weight = self._data.weights[rows]
         per_word = has_word.power(2).T @ weight
-        squares = [
-            sparse.power(2).T @ weight,
-            self._spelled.power(2).T @ per_word,
-            self._vectors.T**2 @ per_word,
-        ]
+        squares = [sparse.power(2).T @ weight, self._spelled.power(2).T @ per_word, self._vectors.T**2 @ per_word]
         precision = self._prior**-2
         step = (precision + np.concatenate(squares)[:, None] * rate * (1 - rate)).astype(np.float32) ** -0.5
 
@@ -123,9 +110,7 @@ class LinearProblem:
             logits = self._logits(weights, sparse, has_word) + offset
             error = importance * (expit(logits) - targets)
             per_word = has_word.T @ error
-            gradient = np.concatenate(
-                [sparse.T @ error, self._spelled.T @ per_word, self._vectors.T @ per_word]
-            )
+            gradient = np.concatenate([sparse.T @ error, self._spelled.T @ per_word, self._vectors.T @ per_word])
             penalty = weights * precision
             softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
             loss = (importance * (softplus - targets * logits)).sum(dtype=np.float64)

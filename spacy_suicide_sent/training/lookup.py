@@ -22,7 +22,7 @@ def fit_lookup(data: TrainingSet, min_documents: int, base: Lookup | None = None
     np.add.at(counts, rows, gold[counted] == 1)
     np.add.at(totals, rows, ~np.isnan(gold[counted]))
     if base:
-        cells = np.ix_(keys.searchsorted(base.keys), [data.labels.index(label) for label in base.labels])
+        cells = keys.searchsorted(base.keys)[:, None], [data.labels.index(label) for label in base.labels]
         silent = totals[cells] == 0
         counts[cells] += base.counts * silent
         totals[cells] += base.totals * silent

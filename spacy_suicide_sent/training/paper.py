@@ -37,11 +37,7 @@ def fit_paper(data: TrainingSet, rules: RuleSet, settings: Settings) -> Classifi
     vocabulary, gold = Vocabulary.of(data, settings.min_documents), data.gold
     naive_bayes = fit_naive_bayes(vocabulary, gold, bayes_columns) if bayes_columns else None
     with tqdm(desc="Training", total=RULE_SETS * len(ripper_columns), disable=not settings.progress) as bar:
-        ripper = (
-            fit_ripper(vocabulary, gold, ripper_columns, settings.seed, bar.update)
-            if ripper_columns
-            else None
-        )
+        ripper = fit_ripper(vocabulary, gold, ripper_columns, settings.seed, bar.update) if ripper_columns else None
 
     routes = {"naive_bayes": by_bayes, "ripper": by_ripper}
     unions = {
@@ -50,7 +46,5 @@ def fit_paper(data: TrainingSet, rules: RuleSet, settings: Settings) -> Classifi
     }
     # So that a separate rules component, which has them all, is overruled in the same way.
     unused = set(rules.fingerprints).difference(paper_rules(rules, settings.system).fingerprints)
-    classifiers = Classifiers(
-        unions, dict.fromkeys(sorted(unused), 0.0), naive_bayes=naive_bayes, ripper=ripper
-    )
+    classifiers = Classifiers(unions, dict.fromkeys(sorted(unused), 0.0), naive_bayes=naive_bayes, ripper=ripper)
     return on_shared_ngrams(classifiers, vocabulary)

@@ -48,16 +48,11 @@ def fit_ripper(
         gain = information_gain(present[known], targets[known, column] == 1)
         best = (-gain).argsort(kind="stable")[:MOST_FEATURES]
         sample = np.random.default_rng(seed).permutation(known)[:MOST_SENTENCES]
-        sentences, positive = (
-            present[sample][:, best].toarray().astype(np.int64),
-            targets[sample, column] == 1,
-        )
+        sentences, positive = (present[sample][:, best].toarray().astype(np.int64), targets[sample, column] == 1)
         for number, (pruning, run) in enumerate(product(PRUNING_SIZES, range(SEEDS))):
             if len(best) and 1 < positive.sum() < len(positive):
                 for rule in _learn(sentences, positive, plain[best], pruning, seed * SEEDS + run + 1):
-                    members.setdefault(rule, np.zeros((len(columns), RULE_SETS), np.float32))[
-                        label, number
-                    ] = 1
+                    members.setdefault(rule, np.zeros((len(columns), RULE_SETS), np.float32))[label, number] = 1
             advance()
 
     rules = sorted(members)
@@ -73,6 +68,4 @@ def fit_ripper(
 
 def _in_words(rule: Conditions, vocabulary: Vocabulary) -> str:
     needed_first = sorted(rule, key=lambda condition: not condition[1])
-    return " and ".join(
-        f'{"" if needed else "not "}"{vocabulary.spelling(ngram)}"' for ngram, needed in needed_first
-    )
+    return " and ".join(f'{"" if needed else "not "}"{vocabulary.spelling(ngram)}"' for ngram, needed in needed_first)

@@ -25,6 +25,4 @@ class Settings:
         if self.system and self.system not in SYSTEMS:
             raise InputError(f'"{self.system}" is not a system; the systems are {", ".join(SYSTEMS)}')
         if self.min_documents < 1 or self.folds < 2 or self.seed < 0 or self.epochs <= 0:
-            raise InputError(
-                "min_documents must be at least 1, folds at least 2, seed at least 0, epochs above 0"
-            )
+            raise InputError("min_documents must be at least 1, folds at least 2, seed at least 0, epochs above 0")

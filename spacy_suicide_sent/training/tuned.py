@@ -29,9 +29,7 @@ _ENCODER_HELD_OUT = 5000
 
 
 class TunedTrainer:
-    def __init__(
-        self, data: TrainingSet, rules: RuleSet, settings: Settings, base: Classifiers | None
-    ) -> None:
+    def __init__(self, data: TrainingSet, rules: RuleSet, settings: Settings, base: Classifiers | None) -> None:
         self._data, self._rules, self._settings, self._base = data, rules, settings, base
         self._gold = data.gold
         self._hits = rules.find(data.words)
@@ -56,9 +54,7 @@ class TunedTrainer:
 
         examples = (self._gold[self._judged] == 1).sum(axis=0)
         known = [label in base.unions if base else False for label in data.labels]
-        self._tunable = (
-            (examples >= np.where(known, FEWEST_TO_RETUNE_A_BASE, FEWEST_EXAMPLES)).nonzero()[0].tolist()
-        )
+        self._tunable = (examples >= np.where(known, FEWEST_TO_RETUNE_A_BASE, FEWEST_EXAMPLES)).nonzero()[0].tolist()
 
     def fit(self) -> Classifiers:
         data, settings = self._data, self._settings
@@ -108,9 +104,7 @@ class TunedTrainer:
         start = self._base.encoder if self._base else None
         start = start and adapting.widened_encoder(start, len(self._data.labels))
         logits["encoder"] = self._unknown()
-        encoder, logits["encoder"][self._judged] = fit_encoder(
-            self._data, self._judged, self._settings, start
-        )
+        encoder, logits["encoder"][self._judged] = fit_encoder(self._data, self._judged, self._settings, start)
         return encoder
 
     def _linear_share(self, logits: dict[str, Array]) -> float:

@@ -26,9 +26,7 @@ def calibrate(logits: Array, positive: Array, weights: Array, prior: list[float]
         loss = weights @ (np.logaddexp(0, fitted) - positive * fitted) + stiffness @ away**2 / 2
         return loss, inputs.T @ (weights * (expit(fitted) - positive)) + stiffness * away
 
-    found = minimize(
-        loss_and_gradient, prior, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)]
-    )
+    found = minimize(loss_and_gradient, prior, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)])
     return found.x.round(4).tolist()
 
 
@@ -71,7 +69,7 @@ def tune_union(
         return _best_threshold(highest, positive[rows], weights[rows])
 
     def clearly_better(these: list[str], those: list[str]) -> bool:
-        rows = ~np.isnan([scores[voter] for voter in these + those]).any(axis=0)
+        rows = ~np.isnan(sum(scores[voter] for voter in these + those))
         margin = _GAIN_TO_JOIN + 1 / (positive[rows].sum() + 1)
         return judge(these, rows)[0] > judge(those, rows)[0] + margin
 
@@ -93,6 +91,4 @@ def tune_union(
         "recall": round(recall.item(), 3),
         "examples": int(examples[0]),
     }
-    return Union(
-        threshold, {voter: lines[voter] for voter in members if voter != RULES}, held_out
-    ), RULES in members
+    return Union(threshold, {voter: lines[voter] for voter in members if voter != RULES}, held_out), RULES in members

@@ -42,9 +42,7 @@ def possible_names(words: Words) -> Array:
     pieces = words.sentences.pieces
     suspect = ~_LISTED[pieces.shape] & (_WRITTEN_LIKE_A_NAME[pieces.shape] | ~_UNKNOWN[pieces.shape])
     hidden = np.ones(len(pieces), bool)
-    hidden[words.first[(words.first >= 0) & ~np.isin(words.key, keys_of(list(SPECIAL_FORMS.values())))]] = (
-        False
-    )
+    hidden[words.first[(words.first >= 0) & ~np.isin(words.key, keys_of(list(SPECIAL_FORMS.values())))]] = False
     return np.isin(words.key, pieces.key[suspect | (hidden & ~_LISTED[pieces.shape])])
 
 
@@ -91,17 +89,13 @@ class Vocabulary:
         """An n-gram in words. A model holds no word in the clear that is not in the dictionary."""
         position, slot = divmod(int(self.example[column]), SLOTS)
         forms = self.words.forms(np.arange(position + 1 - WIDTHS[slot], position + 1))
-        return " ".join(
-            form if not form.isalpha() or form in word_list("common") else "<rare word>" for form in forms
-        )
+        return " ".join(form if not form.isalpha() or form in word_list("common") else "<rare word>" for form in forms)
 
 
 def on_shared_ngrams(classifiers: Classifiers, vocabulary: Vocabulary) -> Classifiers:
     """Renumbers the Naive Bayes and RIPPER rows, from the vocabulary's to those of the model's own n-grams."""
     voters = [voter for voter in (classifiers.naive_bayes, classifiers.ripper) if voter]
-    ngrams = np.unique(
-        np.concatenate([classifiers.ngrams, *(vocabulary.keys[voter.rows] for voter in voters)])
-    )
+    ngrams = np.unique(np.concatenate([classifiers.ngrams, *(vocabulary.keys[voter.rows] for voter in voters)]))
     for voter in voters:
         voter.rows = ngrams.searchsorted(vocabulary.keys[voter.rows])
     return replace(classifiers, ngrams=ngrams)

@@ -32,10 +32,7 @@ def cross_validate(
     figures = defaultdict(list)
     for train, test in StratifiedKFold(folds, shuffle=True, random_state=model.random_state).split(sums, y):
         systems = {
-            **{
-                f"EWE({w})": (clone(model).set_params(weighting=w, vectors=vectors), texts)
-                for w in WEIGHTINGS
-            },
+            **{f"EWE({w})": (clone(model).set_params(weighting=w, vectors=vectors), texts) for w in WEIGHTINGS},
             "naive_bayes": (make_pipeline(CountVectorizer(analyzer=words_in), MultinomialNB()), messages),
             "two_step": (LogisticRegression(max_iter=1000), sums),
         }
@@ -43,9 +40,7 @@ def cross_validate(
             system.fit([inputs[i] for i in train], y[train])
             figures[name].append(_figures(y[test], system.predict_proba([inputs[i] for i in test])[:, 1]))
     keys = ("precision", "recall", "f1", "auc")
-    return {
-        name: dict(zip(keys, np.mean(rows, axis=0).tolist(), strict=True)) for name, rows in figures.items()
-    }
+    return {name: dict(zip(keys, np.mean(rows, axis=0).tolist(), strict=True)) for name, rows in figures.items()}
 
 
 def _figures(y: Array, scores: Array) -> list[float]:

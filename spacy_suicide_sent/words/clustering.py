@@ -61,11 +61,7 @@ class HyperoctantClustering(ClusterMixin, BaseEstimator):
     }
 
     def __init__(
-        self,
-        density: float | None = None,
-        max_diameter: float = 1.35,
-        n_neighbors: int = 10,
-        rotate: bool = True,
+        self, density: float | None = None, max_diameter: float = 1.35, n_neighbors: int = 10, rotate: bool = True
     ) -> None:
         self.density = density
         self.max_diameter = max_diameter
@@ -102,9 +98,7 @@ class HyperoctantClustering(ClusterMixin, BaseEstimator):
         return labels
 
     @staticmethod
-    def _take_neighbours(
-        cluster: _Cluster, joined: list[int], neighbours: Array, labels: Array, label: int
-    ) -> None:
+    def _take_neighbours(cluster: _Cluster, joined: list[int], neighbours: Array, labels: Array, label: int) -> None:
         """Those of the members that `joined`, and theirs in turn, which leave the diameter as it is."""
         tried = set()
         for member in joined:

@@ -20,12 +20,8 @@ def _boosted(features: Array, classes: Array, parts: list[Array], seed: int) -> 
     train, validation, test = parts
     best, predictions = -1.0, classes[test]
     for depth in _DEPTHS:
-        trees = HistGradientBoostingClassifier(
-            max_depth=depth, max_bins=63, early_stopping=False, random_state=seed
-        )
-        staged = trees.fit(features[train], classes[train]).staged_predict(
-            features[np.append(validation, test)]
-        )
+        trees = HistGradientBoostingClassifier(max_depth=depth, max_bins=63, early_stopping=False, random_state=seed)
+        staged = trees.fit(features[train], classes[train]).staged_predict(features[np.append(validation, test)])
         for guesses in staged:
             if (accuracy := accuracy_score(classes[validation], guesses[: len(validation)])) > best:
                 best, predictions = accuracy, guesses[len(validation) :]
@@ -59,9 +55,6 @@ def compare_representations(
         "majority": np.full(len(test), np.bincount(y[train]).argmax()),
     }
     return {
-        system: {
-            "accuracy": accuracy_score(y[test], found),
-            "macro_f1": f1_score(y[test], found, average="macro"),
-        }
+        system: {"accuracy": accuracy_score(y[test], found), "macro_f1": f1_score(y[test], found, average="macro")}
         for system, found in predictions.items()
     }

@@ -136,9 +136,7 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
         self.map_ = np.eye(matrix.shape[1], dtype=np.float32)
         hidden, output = _linear(self.hidden, matrix.shape[1], random), _linear(1, self.hidden, random)
         shared = _shared_map(self.map_, _SHARED_PACE * self.shared)
-        network: Model = chain(
-            _weighted_sum(matrix, self.vector_learning_rate), shared, hidden, _tanh(), output
-        )
+        network: Model = chain(_weighted_sum(matrix, self.vector_learning_rate), shared, hidden, _tanh(), output)
         optimizer, earlier = Adam(self.learning_rate, use_averages=False), np.inf
         for epoch in range(self.epochs):
             loss, order = 0.0, random.permutation(len(targets))
@@ -166,9 +164,7 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
         if unseen and self.weighting == "1" and self.vectors != TRAINED:
             # With a word that is known to have a vector, so that loading finds at least one.
             found = load_vectors(self.vectors, {*unseen, self.vectors_.words[0]}).among(unseen)
-            sums += (
-                weight_matrix(messages, found) @ unit_rows(unit_rows(found.matrix) - self.centre_) @ self.map_
-            )
+            sums += weight_matrix(messages, found) @ unit_rows(unit_rows(found.matrix) - self.centre_) @ self.map_
         return sums
 
     def decision_function(self, X: Iterable[str]) -> Array:

@@ -55,7 +55,7 @@ def polarities(
     polarity, nearest = np.zeros(len(vectors.words), np.float32), [""] * len(vectors.words)
     edges = zip(cosines[is_edge].clip(max=1), found[is_edge], is_edge.nonzero()[0], strict=True)
     # The strongest edge to a word is written last, and the seeds themselves after that.
-    for cosine, row, seed in [*sorted(edges), *((1, row, seed) for seed, row in enumerate(rows))]:
+    for cosine, row, seed in sorted(edges) + [(1, row, seed) for seed, row in enumerate(rows)]:
         polarity[row], nearest[row] = sign[seed] * cosine, seeds[seed]
     return polarity, nearest
 
@@ -95,9 +95,7 @@ class ScoreSettings:
             for word in filter(vocabulary.__contains__, message):
                 weights[word] += _WEIGHTS[level]
         # A seed with a pretrained vector need not be in the corpus.
-        mean_weights = [
-            weights[word] / occurrences[word] if word in occurrences else 1 for word in vectors.words
-        ]
+        mean_weights = [weights[word] / occurrences[word] if word in occurrences else 1 for word in vectors.words]
         missing = [word for word in seeds.signs if word not in vectors.rows]
         scores = polarity * np.array(mean_weights, np.float32)
         return WordScores(vectors, scores, nearest, seeds.negators, seeds.scope_ends, missing)

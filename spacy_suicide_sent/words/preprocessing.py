@@ -34,9 +34,7 @@ def _weights_in_context(forms: list[str]) -> list[float]:
     for place, form in enumerate(forms):
         reach *= form.isalpha() and form not in ("but", "and")
         weight = _STOP_WORD if form in STOP_WORDS and form not in _NEGATORS else 1
-        weights.append(
-            scale * weight * (_NEGATED if reach > 0 else 1) * (_BEFORE_BUT if place < last_but else 1)
-        )
+        weights.append(scale * weight * (_NEGATED if reach > 0 else 1) * (_BEFORE_BUT if place < last_but else 1))
         reach = _NEGATION_REACH if form in _NEGATORS else reach - 1
     return weights
 
@@ -60,13 +58,6 @@ def words_in(message: Message) -> list[str]:
 def weight_matrix(messages: list[Message], vectors: WordVectors) -> csr_matrix:
     """Messages by the words of `vectors`."""
     rows = vectors.rows
-    cells = [
-        (i, rows[word], weight)
-        for i, message in enumerate(messages)
-        for word, weight in message
-        if word in rows
-    ]
+    cells = [(i, rows[word], weight) for i, message in enumerate(messages) for word, weight in message if word in rows]
     message, word, weight = np.array(cells).reshape(-1, 3).T
-    return csr_matrix(
-        (weight, (message.astype(int), word.astype(int))), (len(messages), len(rows)), np.float32
-    )
+    return csr_matrix((weight, (message.astype(int), word.astype(int))), (len(messages), len(rows)), np.float32)

@@ -63,18 +63,12 @@ class WordScores:
     @cached_property
     def _lookup(self) -> tuple[KeyIndex, Array, Array]:
         """An index of every word that matters, with each one's row, or -1, and its part in negation."""
-        roles = dict.fromkeys([*_MARKS, *self.scope_ends], _SCOPE_END) | dict.fromkeys(
-            self.negators, _NEGATOR
-        )
+        roles = dict.fromkeys([*_MARKS, *self.scope_ends], _SCOPE_END) | dict.fromkeys(self.negators, _NEGATOR)
         forms = [*self.words, *(form for form in roles if form not in self.vectors.rows)]
         keys = keys_of(forms)
         order = keys.argsort()
         role = np.array([roles.get(form, 0) for form in forms], np.int8)[order]
-        return (
-            KeyIndex(keys[order]),
-            np.append(np.where(order < len(self.words), order, -1), -1),
-            np.append(role, 0),
-        )
+        return (KeyIndex(keys[order]), np.append(np.where(order < len(self.words), order, -1), -1), np.append(role, 0))
 
     def score_tokens(self, docs: list[Doc], negation: bool = True) -> ScoredTokens:
         index, rows, roles = self._lookup
@@ -95,17 +89,11 @@ class WordScores:
 
         tokens = self.score_tokens(docs, negation)
         weights = tokens.score if scored else np.ones_like(tokens.score)
-        sums = (
-            csr_matrix((weights, tokens.row, tokens.bounds), (len(docs), len(self.words)))
-            @ self.vectors.matrix
-        )
+        sums = csr_matrix((weights, tokens.row, tokens.bounds), (len(docs), len(self.words))) @ self.vectors.matrix
         return sums / np.maximum(np.diff(tokens.bounds), 1)[:, None]
 
     def to_files(self) -> dict[str, bytes]:
-        lists = {
-            name: getattr(self, name)
-            for name in ("words", "seeds", "negators", "scope_ends", "missing_seeds")
-        }
+        lists = {name: getattr(self, name) for name in ("words", "seeds", "negators", "scope_ends", "missing_seeds")}
         return FORMAT.pack(lists, {"scores": self.scores, "vectors": self.vectors.matrix})
 
     @classmethod

@@ -32,7 +32,7 @@ class Seeds:
         shipped = _SHIPPED / f"{language}.toml"
         if not (path or shipped.is_file()):
             raise InputError(f'no seeds ship for "{language}"; give a seed file')
-        lists = {key: [] for key in _KEYS} | (_lists(shipped) if shipped.is_file() else {})
+        lists: dict[str, list[str]] = {key: [] for key in _KEYS} | (_lists(shipped) if shipped.is_file() else {})
         if path:
             lists |= {"positive": [], "negative": []} | _lists(Path(path))
         if both := set(lists["positive"]).intersection(lists["negative"]):

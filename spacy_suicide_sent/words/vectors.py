@@ -34,9 +34,7 @@ def nearest_rows(queries: Array, rows: Array, count: int, own: Array | None = No
         if own is not None:
             similar[np.arange(len(similar)), own[block]] = -np.inf
         best = similar.argpartition(-count)[:, -count:]
-        found[block] = np.take_along_axis(
-            best, (-np.take_along_axis(similar, best, 1)).argsort(kind="stable"), 1
-        )
+        found[block] = np.take_along_axis(best, (-np.take_along_axis(similar, best, 1)).argsort(kind="stable"), 1)
         cosines[block] = np.take_along_axis(similar, found[block], 1)
     return found, cosines
 
@@ -87,14 +85,10 @@ def blank(language: str) -> spacy.Language:
     try:
         return spacy.blank(language)
     except ImportError:
-        raise InputError(
-            f'spaCy has no tokenizer for "{language}"; give a code such as en, es or ru'
-        ) from None
+        raise InputError(f'spaCy has no tokenizer for "{language}"; give a code such as en, es or ru') from None
 
 
-def train_word2vec(
-    messages: Sequence[list[str]], seed: int = 0, size: int = 100, epochs: int = 30
-) -> WordVectors:
+def train_word2vec(messages: Sequence[list[str]], seed: int = 0, size: int = 100, epochs: int = 30) -> WordVectors:
     """With the paper's settings, but one worker, so that a seed gives the same vectors."""
     require("words", "gensim")
     from gensim.models.word2vec import MAX_WORDS_IN_BATCH, Word2Vec
@@ -115,11 +109,7 @@ def _text_entries(path: Path) -> Iterable[tuple[str, list[bytes], int]]:
             elif parts:
                 size, count = size or len(parts) - 1, count + 1
                 # Some GloVe words hold spaces, but never end in a number.
-                if (
-                    len(parts) <= size
-                    or not size
-                    or (len(parts) > size + 1 and parts[-size - 1][-1:].isdigit())
-                ):
+                if len(parts) <= size or not size or (len(parts) > size + 1 and parts[-size - 1][-1:].isdigit()):
                     raise InputError(f"{path}:{number}: expected a word and {size or 'some'} numbers")
                 yield b" ".join(parts[:-size]).decode(errors="replace"), parts[-size:], number
     if promised not in (None, count):
@@ -152,9 +142,7 @@ def _from_pipeline(name: str, wanted: Collection[str]) -> dict[str, Array]:
     try:
         vocab = spacy.load(name, exclude=["tagger", "parser", "ner", "lemmatizer", "senter", "tok2vec"]).vocab
     except OSError:
-        raise InputError(
-            f"{name}: not a vector file, an installed spaCy pipeline or the folder of one"
-        ) from None
+        raise InputError(f"{name}: not a vector file, an installed spaCy pipeline or the folder of one") from None
     return {word: vocab.get_vector(word) for word in wanted if vocab.has_vector(word)}
 
 
@@ -171,7 +159,5 @@ def load_vectors(source: str | WordVectors, wanted: Collection[str]) -> WordVect
     found = {word.lower(): vector for word, vector in reversed(found.items())} | found
     words = sorted(word for word in wanted if word in found and found[word].any())
     if not words:
-        raise InputError(
-            f"{source if isinstance(source, str) else 'the vectors'}: no word of the corpus has a vector"
-        )
+        raise InputError(f"{source if isinstance(source, str) else 'the vectors'}: no word of the corpus has a vector")
     return WordVectors(words, np.array([found[word] for word in words], np.float32))

@@ -6,6 +6,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from spacy_suicide_sent.emotions.labels import CODES
@@ -44,6 +45,7 @@ WEIGHTS = {
     "empathetic": 0.03,
     "email": 0.1,
 }
+MOST_TAUGHT = 21_000  # Texts from each source. More would help a little, and cost the encoder's time.
 
 
 def read_jsonl(path: Path) -> list[dict]:
@@ -82,9 +84,7 @@ def written(folder: Path = PROJECT / "sentences") -> Iterator[dict]:
 def goemotions(data: Path, part: str) -> Iterator[dict]:
     names = (data / "goemotions" / "emotions.txt").read_text().split()
     for row in read_table(data / "goemotions" / f"{part}.tsv", ["text", "emotions", "id"]):
-        yield one_unit(
-            row["id"], row["text"], [names[int(i)] for i in row["emotions"].split(",")], GOEMOTIONS
-        )
+        yield one_unit(row["id"], row["text"], [names[int(i)] for i in row["emotions"].split(",")], GOEMOTIONS)
 
 
 def empathetic(data: Path) -> Iterator[dict]:
@@ -121,13 +121,9 @@ def relabelled(source: str, records: list[dict]) -> tuple[list[dict], list[dict]
     """The records for which we have labels, by id and offset, with those labels; and the other records."""
     ours = defaultdict(list)
     for row in read_table(PROJECT / "labels" / f"{source}.tsv"):
-        ours[row["id"]].append(
-            {"start": int(row["start"]), "end": int(row["end"]), "labels": decode(row["codes"])}
-        )
+        ours[row["id"]].append({"start": int(row["start"]), "end": int(row["end"]), "labels": decode(row["codes"])})
     labelled = [
-        {**record, "sentences": ours[record["id"]], "covers": None}
-        for record in records
-        if record["id"] in ours
+        {**record, "sentences": ours[record["id"]], "covers": None} for record in records if record["id"] in ours
     ]
     return labelled, [record for record in records if record["id"] not in ours]
 
@@ -151,11 +147,8 @@ def main(data: Path, work: Path) -> None:
     for name, weight in WEIGHTS.items():
         write(work / "labelled" / f"{name}.jsonl", corpora[name], training_weight=weight)
     for name in (*sources, "email"):
-        texts = (
-            {key: record[key] for key in ("id", "author", "text") if key in record}
-            for record in corpora[name]
-        )
-        write(work / "unlabelled" / f"{name}.jsonl", texts)
+        texts = ({key: record[key] for key in ("id", "author", "text") if key in record} for record in corpora[name])
+        write(work / "unlabelled" / f"{name}.jsonl", islice(texts, MOST_TAUGHT))
     for part in ("train", "test"):
         write(work / f"goemotions-{part}.jsonl", goemotions(data, part))
 

@@ -36,9 +36,7 @@ def _fit_linear(profiles: Array, labels: Array, features: Features) -> Linear:
 
 def checkpoints(writings: int) -> Array:
     """After how many writings a history is judged in tuning: every one at first, then ever fewer."""
-    return np.unique(
-        np.append(np.arange(1, 21), np.geomspace(20, max(writings, 20), 30).round()).clip(0, writings)
-    )
+    return np.unique(np.append(np.arange(1, 21), np.geomspace(20, max(writings, 20), 30).round()).clip(0, writings))
 
 
 def fit_default(
@@ -56,16 +54,12 @@ def fit_default(
 
     def alerts(fewest: int, threshold: float) -> Array:
         courses_in_order = (courses[author] for author in range(len(labels)))
-        return np.array(
-            [k[(k >= fewest) & (s >= threshold)].min(initial=np.inf) for k, s in courses_in_order]
-        )
+        return np.array([k[(k >= fewest) & (s >= threshold)].min(initial=np.inf) for k, s in courses_in_order])
 
     # Among equals, the threshold nearest one half and the earliest alert.
     thresholds = sorted(_THRESHOLDS.tolist(), key=lambda threshold: abs(threshold - 0.5))
     policies = product(_MIN_WRITINGS, thresholds)
-    fewest, alert = max(
-        policies, key=lambda policy: np.nan_to_num(latency_weighted_f1(labels, alerts(*policy)))
-    )
+    fewest, alert = max(policies, key=lambda policy: np.nan_to_num(latency_weighted_f1(labels, alerts(*policy))))
     threshold = max(thresholds, key=lambda threshold: f1_score(labels, final >= threshold, zero_division=0))
     scorer = _fit_linear(profiles, labels, features)
     scorer.min_writings = fewest

@@ -28,9 +28,7 @@ def measures(labels: Array, courses: Sequence[Course]) -> dict[str, float]:
     def scores_after(writings: int | None) -> list[float]:
         return [scores[:writings][-1] if len(scores) else 0 for scores, _ in courses]
 
-    found = {
-        "auc": float(roc_auc_score(labels, scores_after(None))) if 0 < labels.sum() < len(labels) else np.nan
-    }
+    found = {"auc": float(roc_auc_score(labels, scores_after(None))) if 0 < labels.sum() < len(labels) else np.nan}
     found |= decision_metrics(labels, np.array([alert for _, alert in courses]))
     for writings in RANKED_AFTER:
         if writings <= max(len(scores) for scores, _ in courses):
@@ -49,11 +47,10 @@ def held_out_models(
         yield train_screening([histories[i] for i in train], settings), test
 
 
-def cross_validated(
-    histories: Sequence[History], models: Iterable[tuple[ScreeningModel, Array]]
-) -> dict[str, float]:
+def cross_validated(histories: Sequence[History], models: Iterable[tuple[ScreeningModel, Array]]) -> dict[str, float]:
     """The measures of each repeat's held-out authors together, averaged over the repeats."""
-    labels, courses, repeats = labels_of(histories), {}, []
+    labels, repeats = labels_of(histories), []
+    courses: dict[int, Course] = {}
     for model, authors in models:
         courses |= {author: course_of(model, histories[author]) for author in authors}
         if len(courses) == len(histories):

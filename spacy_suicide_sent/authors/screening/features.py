@@ -34,9 +34,7 @@ def choose_terms(histories: Sequence[History], stop_words: Collection[str]) -> t
     terms = [word for word in ranked if authors[word] >= min(_FEWEST_AUTHORS, len(histories) // 2)]
     if not terms:
         raise InputError(f"{histories[0].place}: the authors have no words in common to learn from")
-    return terms, np.log(
-        (len(histories) + 1) / np.array([authors[word] + 1 for word in terms], np.float32)
-    ) + 1
+    return terms, np.log((len(histories) + 1) / np.array([authors[word] + 1 for word in terms], np.float32)) + 1
 
 
 @dataclass

@@ -30,8 +30,6 @@ def labels_of(histories: Sequence[History], fewest: int = 1) -> Array:
             raise InputError(f"{history.place or history.author}: this author has no label")
     labels = np.array([history.label for history in histories], int)
     if (smallest := np.bincount(labels, minlength=2).min()) < fewest:
-        cause = (
-            f"each class needs at least {fewest} authors" if smallest else "the authors are of a single class"
-        )
+        cause = f"each class needs at least {fewest} authors" if smallest else "the authors are of a single class"
         raise InputError(f"{histories[0].place if histories else 'the input'}: {cause}")
     return labels

@@ -43,7 +43,7 @@ class ScreeningModel:
         seen = np.full(len(profiles), np.inf) if writings is None else writings
         speaks = seen[:, None] >= [scorer.min_writings for scorer in self.scorers]
         chosen = (np.abs(logits) + 1e6 * speaks).argmax(axis=1)
-        return logits[np.arange(len(logits)), chosen], chosen, speaks.any(axis=1)
+        return logits[np.arange(len(logits)), chosen], chosen, speaks.max(axis=1)
 
     def judge(self, sums: Array, writings: Array | None = None) -> tuple[Array, Array]:
         """Scores and decisions: alerts after so many `writings`, or without them decisions on whole histories."""
@@ -57,9 +57,7 @@ class ScreeningModel:
         chosen = self._logits(profile, None if writings is None else np.array([writings]))[1][0]
         contributions = self.scorers[chosen].contributions(profile[0])
         strongest = (-np.abs(contributions)).argsort(kind="stable")[:FEATURES_SHOWN]
-        return [
-            (self.features.names[i], round(float(contributions[i]), 3)) for i in strongest if contributions[i]
-        ]
+        return [(self.features.names[i], round(float(contributions[i]), 3)) for i in strongest if contributions[i]]
 
     def own_scores(self, counts: Array) -> Array:
         """Each writing's score on its own, or -1 for an empty one."""
@@ -78,9 +76,7 @@ class ScreeningModel:
                 total += counts.sum(axis=0)
                 own += self.own_scores(counts).tolist()
             [score], [decision] = self.judge(total[None])
-            highest = sorted(
-                (i for i, value in enumerate(own) if value >= 0), key=own.__getitem__, reverse=True
-            )
+            highest = sorted((i for i, value in enumerate(own) if value >= 0), key=own.__getitem__, reverse=True)
             yield {
                 "author": history.author,
                 "score": round(float(score), 6),
@@ -110,9 +106,7 @@ class ScreeningModel:
         arrays = {"idf": features.idf, "prior": features.prior}
         for number, scorer in enumerate(self.scorers):
             arrays |= {f"scorer{number}/{key}": v for key, v in vars(scorer).items() if isinstance(v, Array)}
-            scorers.append(
-                {"kind": type(scorer).__name__, "bias": scorer.bias, "min_writings": scorer.min_writings}
-            )
+            scorers.append({"kind": type(scorer).__name__, "bias": scorer.bias, "min_writings": scorer.min_writings})
         if features.paragraphs:
             arrays |= {f"paragraphs/{key}": value for key, value in features.paragraphs.arrays.items()}
         description = {
@@ -124,10 +118,7 @@ class ScreeningModel:
         }
         write_files(FORMAT.pack(description, arrays), folder)
         if features.feelings:
-            write_files(
-                storage.to_files(features.feelings.emotions) | features.feelings.word_scores.to_files(),
-                folder,
-            )
+            write_files(storage.to_files(features.feelings.emotions) | features.feelings.word_scores.to_files(), folder)
 
     @classmethod
     def load(cls, name: str | Path) -> "ScreeningModel":
@@ -141,7 +132,7 @@ class ScreeningModel:
         if paragraphs := part_of(arrays, "paragraphs"):
             features.paragraphs = ParagraphVectors(saved["terms"], paragraphs)
         scorers = [
-            KINDS[fields.pop("kind")](**fields, **part_of(arrays, f"scorer{number}"))
+            KINDS[fields.pop("kind")](**fields | part_of(arrays, f"scorer{number}"))
             for number, fields in enumerate(saved["scorers"])
         ]
         return cls(saved["system"], features, scorers, saved["threshold"], saved["alert_threshold"])

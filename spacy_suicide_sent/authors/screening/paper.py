@@ -23,9 +23,7 @@ def fit_svm(profiles: Array, labels: Array, first_term: int, seed: int) -> Linea
     """Run 1, on the TF-IDF columns."""
     columns = np.arange(first_term, profiles.shape[1])
     svm = SGDClassifier(random_state=seed).fit(profiles[:, columns], labels)
-    return Linear(
-        columns, float(svm.intercept_[0]), FIRST_ROUND_OF_RUN_1, np.zeros(1, np.float32), svm.coef_[0]
-    )
+    return Linear(columns, float(svm.intercept_[0]), FIRST_ROUND_OF_RUN_1, np.zeros(1, np.float32), svm.coef_[0])
 
 
 def fit_adaboost(profiles: Array, labels: Array, seed: int) -> Stumps:
@@ -37,13 +35,8 @@ def fit_adaboost(profiles: Array, labels: Array, seed: int) -> Stumps:
     trees = [stump.tree_ for stump in boosted.estimators_]
     weights = 2 * boosted.estimator_weights_[: len(trees)] / boosted.estimator_weights_.sum()
     # A tree that found no split has only its root, which then stands for both sides.
-    below, above = np.array(
-        [2 * tree.value[[min(1, tree.node_count - 1), -1], 0].argmax(1) - 1 for tree in trees]
-    ).T
-    columns, thresholds = (
-        best[[max(tree.feature[0], 0) for tree in trees]],
-        np.array([t.threshold[0] for t in trees]),
-    )
+    below, above = np.array([2 * tree.value[[min(1, tree.node_count - 1), -1], 0].argmax(1) - 1 for tree in trees]).T
+    columns, thresholds = (best[[max(tree.feature[0], 0) for tree in trees]], np.array([t.threshold[0] for t in trees]))
     return Stumps(columns, 0.0, 1, thresholds, below * weights, above * weights)
 
 

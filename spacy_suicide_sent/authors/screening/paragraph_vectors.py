@@ -40,9 +40,7 @@ class ParagraphVectors:
     arrays: dict[str, Array]
 
     @classmethod
-    def fit(
-        cls, writings: Sequence[list[str]], terms: list[str], counts: Array, seed: int
-    ) -> "ParagraphVectors":
+    def fit(cls, writings: Sequence[list[str]], terms: list[str], counts: Array, seed: int) -> "ParagraphVectors":
         arrays = {"counts": counts}
         for kind, memory in _KINDS.items():
             model = _prepared(_model(terms, counts, memory, seed), len(writings))
@@ -55,9 +53,7 @@ class ParagraphVectors:
 
     @cached_property
     def _models(self) -> list[Any]:
-        models = [
-            _prepared(_model(self.terms, self.arrays["counts"], memory), 1) for memory in _KINDS.values()
-        ]
+        models = [_prepared(_model(self.terms, self.arrays["counts"], memory), 1) for memory in _KINDS.values()]
         for kind, model in zip(_KINDS, models, strict=True):
             model.wv.vectors, model.syn1neg = self.arrays[f"{kind}_input"], self.arrays[f"{kind}_output"]
         return models
@@ -67,14 +63,9 @@ class ParagraphVectors:
         models = self._models
         from gensim.models.doc2vec_inner import train_document_dbow, train_document_dm
 
-        vectors, unlocked = (
-            np.zeros((len(writings), len(_KINDS), 1, SIZE), np.float32),
-            np.ones(1, np.float32),
-        )
+        vectors, unlocked = (np.zeros((len(writings), len(_KINDS), 1, SIZE), np.float32), np.ones(1, np.float32))
         for words, pair in zip(writings, vectors, strict=True):
-            for model, step, vector in zip(
-                models, (train_document_dm, train_document_dbow), pair, strict=True
-            ):
+            for model, step, vector in zip(models, (train_document_dm, train_document_dbow), pair, strict=True):
                 model.random.seed(0)
                 frozen = {"learn_words": False, "learn_hidden": False, "doctags_lockf": unlocked}
                 for rate in np.linspace(model.alpha, model.min_alpha, _EPOCHS).tolist() if words else ():

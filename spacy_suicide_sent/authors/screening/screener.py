@@ -29,12 +29,7 @@ class Subject:
 
 
 def _checked(writing: Any, number: int) -> Mapping[str, Any]:
-    kinds: dict[str, Any] = {
-        "nick": str | int,
-        "number": int | None,
-        "title": str | None,
-        "content": str | None,
-    }
+    kinds: dict[str, Any] = {"nick": str | int, "number": int | None, "title": str | None, "content": str | None}
     for key, kind in kinds.items():
         if not (isinstance(writing, Mapping) and isinstance(writing.get(key), kind)):
             raise InputError(f'item {number} of the round: "{key}" is missing or of the wrong type')
@@ -85,9 +80,7 @@ class Screener:
                 subject.alert or (subject.writings if alert else None),
             )
             if own >= 0:
-                subject.highest = heapq.nlargest(
-                    WRITINGS_SHOWN, [*subject.highest, [float(own), subject.writings]]
-                )
+                subject.highest = heapq.nlargest(WRITINGS_SHOWN, [*subject.highest, [float(own), subject.writings]])
 
     def explain(self, nick: str) -> dict[str, list]:
         """The features and the writings, counted from 1, behind an author's latest score."""
@@ -106,14 +99,9 @@ class Screener:
 
     def save(self, path: str | Path) -> None:
         """One file, which takes the place of an earlier one only when it is whole."""
-        description = {
-            "model": self.model.stamp,
-            "subjects": {k: asdict(v) for k, v in self.subjects.items()},
-        }
+        description = {"model": self.model.stamp, "subjects": {k: asdict(v) for k, v in self.subjects.items()}}
         arrays = {"sums": np.array(list(self._sums.values()))}
-        STATE.write_zip(
-            STATE.pack(description | {"summed": list(self._sums)}, arrays, small=True), Path(path)
-        )
+        STATE.write_zip(STATE.pack(description | {"summed": list(self._sums)}, arrays, small=True), Path(path))
 
     @classmethod
     def resume(cls, model: ScreeningModel, path: str | Path) -> "Screener":

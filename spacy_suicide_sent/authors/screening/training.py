@@ -44,17 +44,13 @@ def _running_sums(counts: csr_matrix, ends: Array) -> Array:
 
 
 @threadpool_limits.wrap(1, "blas")
-def train_screening(
-    histories: Sequence[History], settings: ScreeningSettings | None = None
-) -> ScreeningModel:
+def train_screening(histories: Sequence[History], settings: ScreeningSettings | None = None) -> ScreeningModel:
     settings = settings or ScreeningSettings()
     labels = labels_of(histories, fewest=2)
     features, system = _features(histories, settings), settings.system
     counts = features.counts([text for history in histories for text in history.writings])
     bounds = bounds_of([len(history.writings) for history in histories])
-    by_author = csr_matrix(
-        (np.ones(bounds[-1], np.float32), np.arange(bounds[-1]), bounds), (len(labels), bounds[-1])
-    )
+    by_author = csr_matrix((np.ones(bounds[-1], np.float32), np.arange(bounds[-1]), bounds), (len(labels), bounds[-1]))
     sums = (by_author @ counts).toarray()
     features.set_prior(sums)
     profiles = features.profiles(sums)
