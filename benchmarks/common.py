@@ -1,5 +1,6 @@
 """What the benchmarks share. Each takes the data folder, then the names of the parts to run, or none for all."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -26,6 +27,7 @@ def printed_json(*arguments: object) -> dict:
 
 
 def seconds(work: Callable[[], object]) -> float:
+    gc.collect()
     start = time.perf_counter()
     work()
     return time.perf_counter() - start

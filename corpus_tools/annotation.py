@@ -86,7 +86,8 @@ class Annotator:
 
     def warm_up(self) -> None:
         """Loads the model, so that a bad one fails before any output and forked workers share it."""
-        self([Record({"text": "Thank you."}, "")])
+        self([Record({"text": ""}, "")])
+        self.component.emotion_model.rules.compile()
 
     def __call__(self, records: list[Record]) -> list[Fields]:
         if len(self._nlp.vocab) > _MOST_WORDS_REMEMBERED:  # A vocab never forgets a word, so start a new one.

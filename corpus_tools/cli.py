@@ -36,6 +36,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         # So that a job scheduler's stop also clears away half-written files.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         try:
             super().invoke(ctx)
         except InputError as error:

@@ -1,5 +1,7 @@
 """Reads authors' histories, from eRisk folders or from tables of posts."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timezone
@@ -16,6 +18,7 @@ from .corpus import read_strictly
 from .formats import erisk
 from .formats.base import ReadOptions
 from .formats.sheets import column_key
+from .labelled_texts import class_name
 from .records import Record
 
 _AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "subject", "nick", "participant")
@@ -51,7 +54,7 @@ def _moment(value: Any, place: str) -> float | None:
     except ValueError:
         pass
     try:
-        if not written[:4].isdigit():
+        if not re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", written):  # 01/02/2020 could be either month.
             raise ValueError
         moment = pd.Timestamp(written)
     except ValueError:
@@ -60,10 +63,10 @@ def _moment(value: Any, place: str) -> float | None:
 
 
 def _label(value: Any, positive: str | None, place: str) -> int | None:
-    if not (written := "" if value is None else str(value).strip().lower().removesuffix(".0")):
+    if not (written := class_name(value)):
         return None
     if positive is not None:
-        return int(written == positive.strip().lower())
+        return int(written == class_name(positive))
     if written not in _FLAGS:
         raise InputError(f"{place}: a label must be 0 or 1; for other values, name class 1 with --positive")
     return _FLAGS[written]
@@ -76,7 +79,9 @@ def _table_post(record: Record, options: HistoryOptions, labelled: bool, alone: 
         return record.value(named) if named else next((cells[name] for name in usual if name in cells), None)
 
     author = cell(options.author_column, _AUTHOR_COLUMNS)
-    if not (name := "" if author is None else str(author).strip()) and not (alone and author is None):
+    if not (name := "" if author is None else unicodedata.normalize("NFKC", str(author)).strip()) and not (
+        alone and author is None
+    ):
         raise InputError(f"{record.place}: found no author; name their column with --author-column")
     label = _label(cell(options.label_column, ["label"]), options.positive, record.place) if labelled else None
     when, title = _moment(cell(options.order_column, _ORDER_COLUMNS), record.place), cells.get("title")

@@ -9,9 +9,12 @@ from .formats.base import ReadOptions, Source
 from .records import Record
 
 
+def class_name(cell: object) -> str:
+    return "" if cell is None else str(cell).strip().lower().removesuffix(".0")
+
+
 def class_of(record: Record, column: str) -> str:
-    value = record.value(column)
-    if not (name := "" if value is None else str(value).strip().lower().removesuffix(".0")):
+    if not (name := class_name(record.value(column))):
         raise InputError(f"{record.place}: the {column} cell is empty")
     return name
 
@@ -27,7 +30,7 @@ def read_labelled_texts(path: Path, options: ReadOptions, column: str) -> tuple[
             if not tab:
                 raise InputError(f"{path}:{number}: expected a text, a tab and a label")
             texts.append(text.strip())
-            classes.append(label.strip().lower())
+            classes.append(class_name(label))
             seen.add(classes[-1])
             if len(seen) > 2:
                 raise InputError(f"{path}:{number}: this is a third label, and there must be two")

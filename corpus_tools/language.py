@@ -2,8 +2,9 @@
 
 import re
 from functools import cache
-from importlib import import_module
+from importlib.resources import files
 from itertools import islice
+from runpy import run_path
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
@@ -25,8 +26,9 @@ def _everyday_words() -> frozenset[str]:
 
 @cache
 def _foreign_stop_words() -> list[set[str]]:
-    languages = (import_module(f"spacy.lang.{code}.stop_words") for code in ("de", "es", "fr", "it", "nl", "pt"))
-    return [language.STOP_WORDS - STOP_WORDS - _ALSO_ENGLISH for language in languages]
+    # Run as files: importing spaCy's French package alone takes seconds.
+    paths = (files("spacy.lang") / code / "stop_words.py" for code in ("de", "es", "fr", "it", "nl", "pt"))
+    return [run_path(str(path))["STOP_WORDS"] - STOP_WORDS - _ALSO_ENGLISH for path in paths]
 
 
 def is_plainly_not_english(text: str) -> bool:
@@ -38,7 +40,7 @@ def is_plainly_not_english(text: str) -> bool:
     if not letters.isascii() and 2 * sum(letter > "\u024f" for letter in letters) > len(letters):
         return True  # Mostly not the Latin alphabet.
     english = len(STOP_WORDS.intersection(words) - _ALSO_FOREIGN)
-    if english > 2:
+    if english > 2 or len(words) < 2:
         return False
     if max(len(stops.intersection(words)) for stops in _foreign_stop_words()) > max(2 * english + 1, len(words) / 4):
         return True

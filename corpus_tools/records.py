@@ -95,7 +95,7 @@ class Record:
     def group(self, column: str | None) -> str:
         """What must stay together in folds and resamples: the document, or all with its value in `column`."""
         value = self.value(column) if column else None
-        return (self.part_of or self.place) if value in (None, "") else f"{column} {value}"
+        return (self.part_of or self.place) if value in (None, "") else f"{column} {str(value).strip()}"
 
     def _labels(self, key: str) -> list[list[str] | None]:
         found = [sentence.get(key) for sentence in self.sentences]

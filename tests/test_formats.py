@@ -130,6 +130,12 @@ def test_options_name_other_columns_and_the_rest_pass_through():
     assert read_jsonl(Path("out.jsonl")) == [{"id": "x", "text": "Hello.", "age": "007"}]
 
 
+def test_a_missing_number_as_python_writes_it():
+    write_jsonl(Path("in.jsonl"), [{"text": "Hello.", "age": float("nan")}])
+    run("convert", "in.jsonl", "-o", "out.jsonl")
+    assert read_jsonl(Path("out.jsonl")) == [{"text": "Hello.", "age": None}]
+
+
 def test_a_formula_stays_text():
     write_corpus([{"id": "a", "text": "=1+1"}], "out.csv")
     write_corpus([{"id": "a", "text": "=1+1"}], "out.xlsx")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -47,6 +48,7 @@ def annotate(
 
     check_output(output, inputs)
     annotator_for(pipeline).warm_up()
+    gc.freeze()  # The collector would otherwise walk all of spaCy and the model, again and again.
     stream = Stream()
     if scheduler:
         from ..scale.dask import carry_out

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import orjson
+from pydantic_core import from_json
 
 from spacy_suicide_sent.errors import InputError
 
@@ -20,9 +21,9 @@ def read(source: Source) -> Iterator[Item]:
             continue
         place = f"{source}:{number}"
         try:
-            fields = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
-            yield InputError(f"{place}: not one JSON object on a line: {error.msg} at column {error.pos + 1}")
+            fields = from_json(line.rstrip())  # Unlike orjson, it takes the NaN that Python writes.
+        except ValueError as error:
+            yield InputError(f"{place}: not one JSON object on a line: {str(error).replace('line 1 ', '')}")
             continue
         if renamed and isinstance(fields, dict):
             fields |= {ours: fields.pop(theirs) for ours, theirs in renamed.items() if theirs in fields}

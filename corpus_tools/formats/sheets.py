@@ -21,6 +21,7 @@ _Cells = Iterator[tuple[int, Sequence[Any] | InputError]]
 HEADER_WITHIN = 30
 _XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
 _PARQUET_BATCH = 4096
+_OUR_COLUMNS = ("sentence_number", "spacing", "covers", "training_weight", "not_english")
 # What a spreadsheet would run as a formula, with any apostrophes that already guard it.
 _FORMULA = re.compile(r"'*(?![+-][\d.]+$)[=+\-@\t\r]")
 _FORMULA_STARTS = frozenset("'=+-@\t\r")
@@ -113,7 +114,7 @@ def read_rows(source: Source, kind: str, is_header: IsHeader) -> Iterator[tuple[
         raise NoHeaderError(str(source))
     if isinstance(header, InputError):
         raise header
-    names = [str(cell).strip() for cell in header]
+    names = [column_key(cell) if column_key(cell) in _OUR_COLUMNS else str(cell).strip() for cell in header]
     if repeated := {name for name in names if name and names.count(name) > 1}:
         raise InputError(f"{source}: two columns are named {', '.join(sorted(repeated))}")
     for number, cells in rows:

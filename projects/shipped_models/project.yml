@@ -15,8 +15,8 @@ commands:
     help: "Write each source as a corpus, with the labels that it covers and its weight"
     script:
       - "python scripts/prepare.py ${vars.data} work"
-    deps: [scripts/prepare.py, sentences, labels]
-    outputs: [work/labelled, work/unlabelled]
+    deps: [scripts/prepare.py, sentences, contrasts, labels]
+    outputs: [work/labelled, work/unlabelled, work/contrasts.jsonl]
 
   - name: encoder
     help: "Fine-tune the encoder"
@@ -35,8 +35,8 @@ commands:
   - name: default
     help: "Train the default model on the labels and on the encoder's scores"
     script:
-      - "python -m corpus_tools train work/labelled --taught work/taught.jsonl --group-by author -o work/default"
-    deps: [work/labelled, work/taught.jsonl]
+      - "python -m corpus_tools train work/labelled work/contrasts.jsonl --taught work/taught.jsonl --group-by author -o work/default"
+    deps: [work/labelled, work/contrasts.jsonl, work/taught.jsonl]
     outputs: [work/default]
 
   - name: install

@@ -6,28 +6,27 @@ import numpy as np
 from thinc.api import NumpyOps
 
 from ..arrays import Array, KeyIndex, bounds_of, owners, ranges
-from ..text.words import BOUNDARY_KEY, Words, keys_of
+from ..text.words import Words
+from .contexts import contexts_of
 
-# Each position has a slot for the 1-, 2- and 3-gram that end there, and one for its word when negated.
+# Each position has a slot for the 1-, 2- and 3-gram that end there, and one for its word in its context.
 SLOTS = 4
 WIDTHS = np.array([1, 2, 3, 1])
-NEGATED_SLOT = 3
+CONTEXT_SLOT = 3
 STRONGEST = 3
 
 _WEAKEST_SHOWN = 0.4  # Beside the strongest n-gram.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_NEGATION_REACH = 4
-_NEGATORS = keys_of(["not", "never", "no", "nor", "without", "hardly"])
-_CLAUSE_ENDS = np.append(keys_of([*".,;:!?-", "but", "and"]), BOUNDARY_KEY)
-_SCOPE_KEYS = np.concatenate([_NEGATORS, _CLAUSE_ENDS])
-_SCOPE_INDEX = KeyIndex(np.sort(_SCOPE_KEYS))
-_NEGATES = np.append(np.isin(np.sort(_SCOPE_KEYS), _NEGATORS), False)
 _OPS = NumpyOps()
 
 
 def chain(earlier: Array, later: Array) -> Array:
     """The hash of one thing followed by another. Saved models depend on it."""
     return ((earlier ^ (earlier >> np.uint64(29))) * _MIX + later) * _MIX
+
+
+def in_context(keys: Array, contexts: Array) -> Array:
+    return chain(keys, contexts.astype(np.uint64))
 
 
 def ngram_keys(words: Words) -> Array:
@@ -40,12 +39,9 @@ def ngram_keys(words: Words) -> Array:
     starts = words.bounds[:-1]
     keys[starts[~words.blank] + 1, 2] = 0
 
-    scope = _SCOPE_INDEX.find(key)
-    position = np.arange(len(key))
-    last_marker = np.maximum.accumulate(np.where(scope != _SCOPE_INDEX.missing, position, 0))
-    distance = position - last_marker
-    negated = _NEGATES.take(scope.take(last_marker)) & (distance > 0) & (distance <= _NEGATION_REACH)
-    keys[negated, NEGATED_SLOT] = chain(key[negated], np.array(_MIX))
+    contexts = contexts_of(key)
+    marked = contexts.nonzero()[0]
+    keys[marked, CONTEXT_SLOT] = in_context(key.take(marked), contexts.take(marked))
     keys[starts] = 0
     return keys
 

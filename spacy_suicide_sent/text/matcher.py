@@ -7,8 +7,9 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _TAGS = 128  # Characters below this are tags.
 _BOUNDARY, _OTHER_WORD, _FIRST_FORM = _TAGS, _TAGS + 1, _TAGS + 2
 _TRIGGERS = 3
 _LOOK_BACK = 12
+_NODES_REMEMBERED = 10_000
 _MOST_SAFE_WAYS = 5000
 _SECONDS_FOR_A_SEARCH = 2
 
@@ -40,8 +42,7 @@ class Pattern:
     name: str = ""
 
 
-@dataclass(frozen=True)
-class _Trigger:
+class _Trigger(NamedTuple):
     """A pattern cannot match without one of these words or tags. `share` guesses how often one occurs."""
 
     share: float
@@ -49,6 +50,7 @@ class _Trigger:
     tags: frozenset[int] = frozenset()
 
 
+@lru_cache(maxsize=_NODES_REMEMBERED)
 def _forms(node: Node | None) -> frozenset[str]:
     if isinstance(node, Word):
         return node.forms
@@ -64,6 +66,7 @@ def _share(forms: frozenset[str]) -> float:
     return sum(0.1 / (rank.get(form, 2000 if form[-1].isalnum() else 5) + 1) for form in forms)
 
 
+@lru_cache(maxsize=_NODES_REMEMBERED)
 def _ways(node: Node) -> float:
     """A rough bound on the ways in which a match can be tried from one word."""
     if isinstance(node, Series):
@@ -104,6 +107,7 @@ class Matcher:
         keys = keys_of(list(self._symbol))
         self._index = KeyIndex(np.sort(keys))
         self._symbols = np.append(np.array(list(self._symbol.values()))[keys.argsort()], _OTHER_WORD)
+        self._needs: dict[Node, list[_Trigger]] = {}
         self._build_triggers()
         # Compiling every pattern would cost more than labelling a note does.
         self._compiled: list[tuple | None] = [None] * len(patterns)
@@ -112,15 +116,18 @@ class Matcher:
         size = -(-len(self._patterns) // 64) * 64
         satisfies = np.zeros((_FIRST_FORM + len(self._symbol), _TRIGGERS, size), bool)
         for number, pattern in enumerate(self._patterns):
-            triggers = self._triggers(pattern.node)[:_TRIGGERS]
+            triggers = self._triggers(pattern.node)
             satisfies[_BOUNDARY, len(triggers) :, number] = True
             for slot, trigger in enumerate(triggers):
-                satisfies[[*(self._symbol[form] for form in trigger.forms), *trigger.tags], slot, number] = True
-        self._satisfies = np.packbits(satisfies, axis=2).view(np.uint64)
+                satisfies[[*map(self._symbol.__getitem__, trigger.forms), *trigger.tags], slot, number] = True
+        # A column for each symbol, with a bit for each trigger of each pattern.
+        self._satisfies = np.packbits(satisfies, axis=2).view(np.uint64).reshape(len(satisfies), -1).T.copy()
         self._tags_trigger = bool(satisfies[:_TAGS].any())
 
     def _triggers(self, node: Node) -> list[_Trigger]:
         """What a match needs, rarest first."""
+        if node in self._needs:
+            return self._needs[node]
         needed: list[_Trigger] = []
         if isinstance(node, Word) and not node.negated:
             needed = [_Trigger(_share(node.forms), forms=node.forms)]
@@ -133,12 +140,13 @@ class Matcher:
             needed = self._triggers(node.part)
         elif isinstance(node, Choice):
             options = [self._triggers(part) for part in node.parts]
-            for slot in range(min(_TRIGGERS, max(map(len, options))) if all(options) else 0):
+            for slot in range(max(map(len, options)) if all(options) else 0):
                 chosen = [option[min(slot, len(option) - 1)] for option in options]
                 forms = frozenset().union(*(trigger.forms for trigger in chosen))
                 tags = frozenset().union(*(trigger.tags for trigger in chosen))
                 needed.append(_Trigger(sum(trigger.share for trigger in chosen), forms, tags))
-        return sorted(dict.fromkeys(needed), key=lambda trigger: trigger.share)
+        self._needs[node] = sorted(dict.fromkeys(needed), key=itemgetter(0))[:_TRIGGERS]
+        return self._needs[node]
 
     def _tag_numbers(self, word: Word) -> frozenset[int]:
         numbers = frozenset.intersection(*(self._tags[tag] for tag in word.tags))
@@ -179,11 +187,11 @@ class Matcher:
         return compiled
 
     def _candidates(self, words: Words, symbols: Array, tags: Array) -> Iterator[tuple[int, int, int, int]]:
-        satisfied = self._satisfies.take(symbols, axis=0)
-        if self._tags_trigger:
-            satisfied |= self._satisfies.take(tags, axis=0)
-        slots = np.bitwise_or.reduceat(satisfied[:-1], words.bounds[:-1])
-        possible = np.unpackbits((slots[:, 0] & slots[:, 1] & slots[:, 2]).view(np.uint8), axis=1)
+        satisfied = self._satisfies.take(symbols[:-1], axis=1)
+        if self._tags_trigger and tags.any():
+            satisfied |= self._satisfies.take(tags[:-1], axis=1)
+        slots = np.bitwise_or.reduceat(satisfied, words.bounds[:-1], axis=1).reshape(_TRIGGERS, -1, len(words))
+        possible = np.unpackbits(np.ascontiguousarray((slots[0] & slots[1] & slots[2]).T).view(np.uint8), axis=1)
         sentence, number = np.divmod(possible.view(bool).ravel().nonzero()[0], possible.shape[1])
         start, end = 2 * words.bounds.take(sentence), 2 * words.bounds.take(sentence + 1) + 2
         return zip(sentence.tolist(), number.tolist(), start.tolist(), end.tolist(), strict=True)

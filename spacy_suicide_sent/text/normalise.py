@@ -59,6 +59,9 @@ _SPELLINGS = {
 
 def pieces(text: str) -> Iterator[tuple[str, int, int]]:
     """Each normalised word of `text` with its offsets. Spaces and quotes have the empty form."""
+    if text.isascii() and text.isalpha() and (lower := text.lower()) not in _SPELLINGS and text != "Ill":
+        yield lower, 0, len(text)  # Most tokens are this simple.
+        return
     for match in _PIECE.finditer(text):
         written, kind = match.group(), match.lastgroup
         if kind == "link":

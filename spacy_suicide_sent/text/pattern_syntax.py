@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from ..errors import InputError
 from .normalise import normalised
@@ -15,7 +16,8 @@ _TOKEN = re.compile(r'"[^"]+"|\(\?[!=]|\{[^}]*\}|[()\[\]|?]|[^\s()\[\]|?{]+|\S')
 _REPEAT = re.compile(r"\{(\d+),(\d+)\}")
 
 
-@dataclass(frozen=True)
+# Nodes compare by identity, so that what is worked out for a class is cheap to look up wherever it is used.
+@dataclass(frozen=True, eq=False)
 class Word:
     """One word: any of `forms`, or any but those when `negated`. `tags` must all hold."""
 
@@ -24,17 +26,17 @@ class Word:
     tags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Series:
     parts: tuple["Node", ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Choice:
     parts: tuple["Node", ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Repeat:
     part: "Node"
     least: int
@@ -42,7 +44,7 @@ class Repeat:
     greedy: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Group:
     """`opening` is "[" for the words to report, or "(?=" or "(?!" for what must or must not follow."""
 
@@ -50,7 +52,7 @@ class Group:
     part: "Node"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Edge:
     name: str
 
@@ -77,6 +79,11 @@ def _series(parts: list[Node]) -> Node:
     if not parts:
         raise InputError("an alternative is empty")
     return parts[0] if len(parts) == 1 else Series(tuple(parts))
+
+
+@cache
+def _literal(text: str) -> Node:
+    return _series([Word(frozenset([form])) for form in normalised(text)])
 
 
 def _can_be_empty(node: Node) -> bool:
@@ -131,12 +138,12 @@ class Parser:
 
     def _term(self, token: str) -> Node:
         if token not in self._terms:
-            self._terms[token] = self._read_term(token)
+            self._terms[token] = _literal(token) if token.isalpha() else self._read_term(token)
         return self._terms[token]
 
     def _read_term(self, token: str) -> Node:
         if token[0] == '"':
-            return self._literal(token.strip('"'))
+            return _literal(token.strip('"'))
         if token in ("<start>", "<end>"):
             return Edge(token)
         if token[0] == "~":
@@ -162,10 +169,7 @@ class Parser:
             raise InputError(f'"{token}" is not one of {", ".join(PLACEHOLDER_FORMS)}')
         if re.search(r"[*+\\^<>]", token):
             raise InputError(f'"{token}" is not pattern syntax; put it in double quotes to match it as written')
-        return self._literal(token)
-
-    def _literal(self, text: str) -> Node:
-        return _series([Word(frozenset([form])) for form in normalised(text)])
+        return _literal(token)
 
     def _single_word(self, token: str) -> Word:
         node = self._term(token) if token else None

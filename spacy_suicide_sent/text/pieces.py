@@ -28,7 +28,6 @@ class Pieces:
         self.docs = docs
         tokens = np.concatenate([doc.to_array([ORTH, IDX, SENT_START, TAG]) for doc in docs])
         self.token_bounds = bounds_of([len(doc) for doc in docs])
-        self.token_offset = tokens[:, 1].view(np.int64)
         self.sent_start = tokens[:, 2].view(np.int64)
         self.tag = tokens[:, 3]
 
@@ -39,7 +38,7 @@ class Pieces:
         records = records.take(visible)
         self.key, self.kind, self.shape = records["key"], records["kind"], records["shape"]
         self.place = records["place"]
-        offset = self.token_offset.take(self.token)
+        offset = tokens[:, 1].view(np.int64).take(self.token)
         self.start, self.end = offset + records["start"], offset + records["end"]
         self.doc_bounds = self.token.searchsorted(self.token_bounds)
 
@@ -62,6 +61,15 @@ class Pieces:
         firsts = (~joins).nonzero()[0]
         sizes = firsts[1:] - firsts[:-1]
         return self.start.take(firsts[:-1]).repeat(sizes), self.end.take(firsts[1:] - 1).repeat(sizes)
+
+    def follow_splits(self, cuts: Array) -> None:
+        """Catch up with Docs whose tokens were split before each of these pieces."""
+        tokens = self.token.take(cuts)
+        for cut, end in zip(cuts.tolist(), self.token.searchsorted(tokens, "right").tolist(), strict=True):
+            self.place[cut:end] -= self.place[cut]
+        self.token = self.token + np.bincount(cuts, minlength=len(self)).cumsum()
+        self.token_bounds = self.token_bounds + tokens.searchsorted(self.token_bounds)
+        self.sent_start, self.tag = np.insert(self.sent_start, tokens + 1, 0), np.insert(self.tag, tokens + 1, 0)
 
     def doc_of(self, piece: int) -> int:
         return int(self.doc_bounds.searchsorted(piece, "right")) - 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -50,8 +50,7 @@ def find_sentences(docs: list[Doc], mode: str) -> Sentences:
     starts = np.zeros(len(pieces), bool) if all(given) else _starts(pieces, mode)
     if any(given):
         starts &= ~np.array(given).repeat(np.diff(pieces.doc_bounds))
-    if _split_glued_tokens(pieces, starts):
-        return find_sentences(docs, mode)
+    _split_glued_tokens(pieces, starts)
 
     first = starts.nonzero()[0]
     doc_ends = pieces.doc_bounds.take(pieces.doc_bounds.searchsorted(first, "right"))
@@ -78,21 +77,17 @@ def _starts(pieces: Pieces, mode: str) -> Array:
     return starts
 
 
-def _split_glued_tokens(pieces: Pieces, starts: Array) -> bool:
+def _split_glued_tokens(pieces: Pieces, starts: Array) -> None:
     """Split tokens such as "end!Next". One that is annotated stays whole, and its boundary is dropped."""
     inside = (starts[1:] & (pieces.token[1:] == pieces.token[:-1])).nonzero()[0] + 1
-    offsets: dict[int, list[int]] = {}
-    for piece in inside.tolist():
-        offsets.setdefault(pieces.doc_of(piece), []).append(int(pieces.start[piece]))
-    starts[inside] = False
-    changed = False
-    for number, cuts in offsets.items():
-        doc = pieces.docs[number]
-        if not (doc.spans or doc.has_annotation("DEP") or doc.has_annotation("ENT_IOB")):
-            length = len(doc)
-            split_tokens(doc, cuts)
-            changed |= len(doc) > length
-    return changed
+    for number, group in groupby(inside.tolist(), pieces.doc_of):
+        doc, cuts = pieces.docs[number], list(group)
+        if doc.spans or doc.has_annotation("DEP") or doc.has_annotation("ENT_IOB"):
+            starts[cuts] = False
+        else:
+            split_tokens(doc, pieces.start[cuts].tolist())
+    if len(inside):
+        pieces.follow_splits(inside[starts[inside]])
 
 
 def _with_given(found: Sentences) -> Sentences:

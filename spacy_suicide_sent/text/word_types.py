@@ -1,6 +1,7 @@
 """Everything that depends only on a token's spelling, worked out once and kept as packed records."""
 
 import struct
+from bisect import bisect_right
 from functools import cache
 from itertools import product
 
@@ -124,9 +125,8 @@ def _describe(orth: int, text: str) -> bytes:
 
 def describe_tokens(docs: list[Doc], orths: list[int], token_bounds: list[int]) -> Array:
     """A PIECE record for each piece of each token. `place` counts the pieces within a token."""
-    known = _records.get
-    records: list[bytes] = []
-    for doc, start, end in zip(docs, token_bounds, token_bounds[1:], strict=False):
-        strings = doc.vocab.strings
-        records += [known(orth) or _describe(orth, strings[orth]) for orth in orths[start:end]]
-    return np.frombuffer(b"".join(records), PIECE)
+    records = list(map(_records.get, orths))
+    for place in [place for place, record in enumerate(records) if record is None]:
+        orth, doc = orths[place], docs[bisect_right(token_bounds, place) - 1]
+        records[place] = _records.get(orth) or _describe(orth, doc.vocab.strings[orth])
+    return np.frombuffer(b"".join(records), PIECE)  # type: ignore[arg-type]

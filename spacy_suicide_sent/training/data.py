@@ -12,6 +12,8 @@ from ..span_groups import EMOTIONS, SENTENCES, overlapping
 from ..text.reading import read_words
 from ..text.words import Words
 
+_LEAST_FIRM_WEIGHT = 0.25
+
 
 @dataclass
 class TrainingSet:
@@ -54,6 +56,11 @@ class TrainingSet:
     def gold(self) -> Array:
         """`targets` with the taught rows unknown."""
         return np.where(self.taught[:, None], np.nan, self.targets)
+
+    @property
+    def firm(self) -> Array:
+        """`gold` for the methods that count sentences and cannot weigh them: without the very light ones."""
+        return np.where(self.weights[:, None] < _LEAST_FIRM_WEIGHT, np.nan, self.gold)
 
     def folds(self, count: int, seed: int) -> Array:
         """Each sentence's fold. A group stays in one, and taught sentences are in none (-1)."""

@@ -10,17 +10,20 @@ from scipy.sparse import csr_matrix, diags, hstack
 from scipy.special import expit
 
 from ..arrays import Array, KeyIndex
-from ..emotions.features import character_keys
+from ..emotions.contexts import CONTEXTS, contexts_of
+from ..emotions.features import character_keys, in_context
 from ..emotions.linear import Linear, length_scale, rule_features
 from ..text.lexicon import common_vectors, word_list
 from .data import TrainingSet
 from .vocabulary import Vocabulary, common_keys
 
 MOST_CHARACTER_NGRAMS = 16_000
-ITERATIONS = 70
+# So many of the commonest words get a row for each context, from their vectors.
+WORDS_IN_CONTEXT = 6000
+ITERATIONS = 150
 
 # The standard deviation of the Gaussian prior on each kind of weight.
-PRIOR = {"ngram": 2.5, "character": 0.6, "vector": 4.0, "rule": 0.7, "any_rule": 2.0, "bias": 10.0}
+PRIOR = {"ngram": 2.5, "character": 0.6, "vector": 4.0, "context": 3.0, "rule": 0.7, "any_rule": 2.0, "bias": 10.0}
 
 
 def _binary(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_matrix:
@@ -57,7 +60,6 @@ class LinearProblem:
         self._word_keys, first, word = np.unique(words.key[positions], return_index=True, return_inverse=True)
         self._forms = words.forms(positions[first])
         has_word = _binary(words.sentence[positions], word, (size, len(first)))
-        self._has_word = (scale @ has_word).tocsr()
 
         public = ~vocabulary.private[positions]
         documents = data.group[words.sentence[positions[public]]]
@@ -72,24 +74,46 @@ class LinearProblem:
         rank = np.array([word_list("common").get(form, -1) for form in self._forms], np.int64)
         self._vectors = self._all_vectors[rank] * (rank >= 0)[:, None]
 
-        labels = len(data.labels)
+        contexts = contexts_of(words.key)[positions]
+        counted = (contexts > 0) & (rank[word] >= 0) & (rank[word] < WORDS_IN_CONTEXT)
+        columns = (contexts[counted] - 1) * WORDS_IN_CONTEXT + rank[word[counted]]
+        shape = size, len(CONTEXTS) * WORDS_IN_CONTEXT
+        has_word = hstack([has_word, _binary(words.sentence[positions[counted]], columns, shape)])
+        self._has_word = (scale @ has_word).tocsr()
+        self._context_vectors = self._all_vectors[:WORDS_IN_CONTEXT]
+
+        labels, dimensions = len(data.labels), self._vectors.shape[1]
         rules = _binary(*rule_features(hits, rule_labels), (size, len(rule_labels) + labels))
         self._sparse = hstack([scale @ vocabulary.present, rules, np.ones((size, 1), np.float32)], "csr")
-        sizes = (len(vocabulary.keys), len(rule_labels), labels, 1, len(self._character_keys), self._vectors.shape[1])
-        kinds = "ngram", "rule", "any_rule", "bias", "character", "vector"
-        self._prior = np.repeat([PRIOR[kind] for kind in kinds], sizes).astype(np.float32)[:, None]
-        self._splits = [self._sparse.shape[1], self._sparse.shape[1] + len(self._character_keys)]
+        sizes = {"ngram": len(vocabulary.keys), "rule": len(rule_labels), "any_rule": labels, "bias": 1}
+        sizes |= {"character": len(self._character_keys), "vector": dimensions, "context": len(CONTEXTS) * dimensions}
+        self._prior = np.repeat([PRIOR[kind] for kind in sizes], list(sizes.values())).astype(np.float32)[:, None]
+        self._splits = np.cumsum(list(sizes.values()))[-4:-1].tolist()
+
+    def _context_rows(self, weights: Array) -> Array:
+        return np.concatenate([self._context_vectors @ part for part in np.split(weights, len(CONTEXTS))])
 
     def _logits(self, weights: Array, sparse: csr_matrix, has_word: csr_matrix) -> Array:
-        plain, characters, vectors = np.split(weights, self._splits)
-        return sparse @ plain + has_word @ (self._spelled @ characters + self._vectors @ vectors)
+        plain, characters, vectors, contexts = np.split(weights, self._splits)
+        per_word = self._spelled @ characters + self._vectors @ vectors
+        return sparse @ plain + has_word @ np.concatenate([per_word, self._context_rows(contexts)])
+
+    def _summed(self, values: Array, sparse: csr_matrix, has_word: csr_matrix, power: int = 1) -> Array:
+        """For each weight, the sum over sentences of their values times its feature, to a power."""
+        parts = [sparse, has_word, self._spelled, self._vectors, self._context_vectors]
+        if power > 1:
+            parts = [part**power if isinstance(part, Array) else part.power(power) for part in parts]
+        sparse, has_word, spelled, vectors, context_vectors = parts
+        per_word, in_contexts = np.split(has_word.T @ values, [len(vectors)])
+        contexts = [context_vectors.T @ part for part in np.split(in_contexts, len(CONTEXTS))]
+        return np.concatenate([sparse.T @ values, spelled.T @ per_word, vectors.T @ per_word, *contexts])
 
     def logits(self, weights: Array, rows: Array) -> Array:
         logits = self._logits(weights, self._sparse[rows], self._has_word[rows])
         return logits if self._offset is None else logits + self._offset[rows]
 
     def fit(self, rows: Array) -> Array:
-        """The weights: rows for the sparse features, then the character n-grams, then the vector dimensions."""
+        """The weights: rows for the sparse features, the character n-grams, the vectors, and the vectors in context."""
         sparse, has_word = self._sparse[rows], self._has_word[rows]
         targets = self._data.targets[rows]
         importance = ~np.isnan(targets) * self._data.weights[rows, None]
@@ -99,18 +123,13 @@ class LinearProblem:
         offset = start if self._offset is None else self._offset[rows]
 
         # Scaling each weight by its curvature lets L-BFGS converge in a few dozen steps.
-        weight = self._data.weights[rows]
-        per_word = has_word.power(2).T @ weight
-        squares = [sparse.power(2).T @ weight, self._spelled.power(2).T @ per_word, self._vectors.T**2 @ per_word]
-        precision = self._prior**-2
-        step = (precision + np.concatenate(squares)[:, None] * rate * (1 - rate)).astype(np.float32) ** -0.5
+        squares, precision = self._summed(self._data.weights[rows, None], sparse, has_word, 2), self._prior**-2
+        step = (precision + squares * rate * (1 - rate)).astype(np.float32) ** -0.5
 
         def loss_and_gradient(scaled: Array) -> tuple[float, Array]:
             weights = scaled.reshape(step.shape).astype(np.float32) * step
             logits = self._logits(weights, sparse, has_word) + offset
-            error = importance * (expit(logits) - targets)
-            per_word = has_word.T @ error
-            gradient = np.concatenate([sparse.T @ error, self._spelled.T @ per_word, self._vectors.T @ per_word])
+            gradient = self._summed(importance * (expit(logits) - targets), sparse, has_word)
             penalty = weights * precision
             softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
             loss = (importance * (softplus - targets * logits)).sum(dtype=np.float64)
@@ -125,13 +144,15 @@ class LinearProblem:
 
     def voter(self, weights: Array) -> tuple[Array, Linear]:
         """The n-gram hashes and the voter, with characters and vectors folded into each word's row."""
-        plain, characters, vectors = np.split(weights, self._splits)
+        plain, characters, vectors, contexts = np.split(weights, self._splits)
         ngrams = self._vocabulary.keys
-        keys = np.union1d(ngrams, common_keys())
+        context_keys = in_context(common_keys()[:WORDS_IN_CONTEXT], np.array(CONTEXTS)[:, None]).ravel()
+        keys = np.unique(np.concatenate([ngrams, common_keys(), context_keys]))
         table = np.zeros((len(keys), weights.shape[1]), np.float32)
         table[keys.searchsorted(ngrams)] = plain[: len(ngrams)]
         spelled = _spellings(list(word_list("common")), self._character_keys)
         table[keys.searchsorted(common_keys())] += spelled @ characters + self._all_vectors @ vectors
+        table[keys.searchsorted(context_keys)] += self._context_rows(contexts)
         own_keys, own_forms = self.own_words()
         table[keys.searchsorted(own_keys)] += _spellings(own_forms, self._character_keys) @ characters
         rules = plain[len(ngrams) : -1]

@@ -34,7 +34,7 @@ def fit_paper(data: TrainingSet, rules: RuleSet, settings: Settings) -> Classifi
     bayes_columns = np.isin(data.labels, list(by_bayes)).nonzero()[0].tolist()
     ripper_columns = np.isin(data.labels, list(by_ripper)).nonzero()[0].tolist()
 
-    vocabulary, gold = Vocabulary.of(data, settings.min_documents), data.gold
+    vocabulary, gold = Vocabulary.of(data, settings.min_documents), data.firm
     naive_bayes = fit_naive_bayes(vocabulary, gold, bayes_columns) if bayes_columns else None
     with tqdm(desc="Training", total=RULE_SETS * len(ripper_columns), disable=not settings.progress) as bar:
         ripper = fit_ripper(vocabulary, gold, ripper_columns, settings.seed, bar.update) if ripper_columns else None

@@ -31,7 +31,7 @@ _ENCODER_HELD_OUT = 5000
 class TunedTrainer:
     def __init__(self, data: TrainingSet, rules: RuleSet, settings: Settings, base: Classifiers | None) -> None:
         self._data, self._rules, self._settings, self._base = data, rules, settings, base
-        self._gold = data.gold
+        self._gold = data.firm
         self._hits = rules.find(data.words)
         self._rule_labels = np.array([data.labels.index(rule.label) for rule in rules.rules], np.int64)
         self._vocabulary = Vocabulary.of(data, settings.min_documents)

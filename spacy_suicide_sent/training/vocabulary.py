@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from ..arrays import Array, KeyIndex
 from ..emotions.classifiers import Classifiers
-from ..emotions.features import NEGATED_SLOT, SLOTS, WIDTHS, Features, ngram_keys, renumbering
+from ..emotions.features import CONTEXT_SLOT, SLOTS, WIDTHS, Features, ngram_keys, renumbering
 from ..text.lexicon import word_list
 from ..text.word_types import SHAPES
 from ..text.words import SPECIAL_FORMS, Words, keys_of
@@ -80,7 +80,7 @@ class Vocabulary:
     @property
     def plain(self) -> Array:
         """The columns that are 1- to 3-grams, as in the paper."""
-        return (self.example % SLOTS != NEGATED_SLOT).nonzero()[0]
+        return (self.example % SLOTS != CONTEXT_SLOT).nonzero()[0]
 
     def features_among(self, columns: Array) -> Features:
         return self.features.among(renumbering(columns, len(self.keys)))

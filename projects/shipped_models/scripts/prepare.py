@@ -149,6 +149,7 @@ def main(data: Path, work: Path) -> None:
     for name in (*sources, "email"):
         texts = ({key: record[key] for key in ("id", "author", "text") if key in record} for record in corpora[name])
         write(work / "unlabelled" / f"{name}.jsonl", islice(texts, MOST_TAUGHT))
+    write(work / "contrasts.jsonl", written(PROJECT / "contrasts"), training_weight=2)
     for part in ("train", "test"):
         write(work / f"goemotions-{part}.jsonl", goemotions(data, part))
 
