@@ -39,8 +39,8 @@ def calibration_error(predicted: list[Fields]) -> float:
 
 
 def shipped() -> None:
-    def cell(value: float, interval: list[float]) -> str:
-        return f"{value:.2f} ({interval[0]:.2f}–{interval[1]:.2f})"
+    def cell(value: float, interval: list[float] | None) -> str:
+        return f"{value:.2f}" + (f" ({interval[0]:.2f}–{interval[1]:.2f})" if interval else "")
 
     columns = {}
     for name, gold in (("dev", DEV), ("letters", LETTERS)):

@@ -88,7 +88,7 @@ def draw_clusters(figure: Any, words: Sequence[str], vectors: Array, clusters: S
         name, is_left = ", ".join(printable(words[row]) for row in members[:2]), 90 < angle < 270
         turned = {"rotation": angle + 180 * is_left, "rotation_mode": "anchor", "va": "center"}
         axes.text(*place * 1.08, f"{name} ({len(members)})", ha="right" if is_left else "left", **turned)
-    axes.set(xlim=(-2, 2), ylim=(-2, 2), aspect="equal")
+    axes.set(xlim=(-2.3, 2.3), ylim=(-2.3, 2.3), aspect="equal")
 
 
 def draw_group_differences(figure: Any, rows: Sequence[dict]) -> None:

@@ -15,6 +15,8 @@ from ..records import Record
 from .alignment import Labels
 
 RESAMPLES = 1000
+# Resampling one right answer would give an interval from 1 to 1.
+_FEWEST_FOR_AN_INTERVAL = 5
 
 
 @dataclass
@@ -60,7 +62,7 @@ class Scores:
         return counts
 
     def summary(self, seed: int = 0) -> dict[str, Any]:
-        """With 95% intervals, which are None where there is only one document."""
+        """With 95% intervals, which are None where there is only one document, or too few examples."""
         summary = self.total.summary()
         labels = list(summary["labels"])
         resampled = _resampled(self.counts(labels), seed)
@@ -68,7 +70,8 @@ class Scores:
         summary["micro_f1_interval"] = _interval(_f1(resampled.sum(axis=1)))
         summary["macro_f1_interval"] = _interval(_macro_f1(resampled))
         for label, values in zip(labels, _f1(resampled).T, strict=True):
-            summary["labels"][label]["f1_interval"] = _interval(values)
+            score = summary["labels"][label]
+            score["f1_interval"] = _interval(values) if score["tp"] + score["fn"] >= _FEWEST_FOR_AN_INTERVAL else None
         return summary
 
 

@@ -8,7 +8,7 @@ vars:
 directories: ["work"]
 
 workflows:
-  all: [prepare, encoder, teach, default, install]
+  all: [prepare, encoder, contrasts, teach, default, install]
 
 commands:
   - name: prepare
@@ -16,20 +16,27 @@ commands:
     script:
       - "python scripts/prepare.py ${vars.data} work"
     deps: [scripts/prepare.py, sentences, contrasts, labels]
-    outputs: [work/labelled, work/unlabelled, work/contrasts.jsonl]
+    outputs: [work/labelled, work/unlabelled, work/contrasts.jsonl, work/reminders.jsonl]
 
   - name: encoder
     help: "Fine-tune the encoder"
     script:
-      - "python -m corpus_tools train work/labelled --system encoder --epochs 2 --ripper none --group-by author -o work/encoder"
+      - "python -m corpus_tools train work/labelled --system encoder --epochs 2 --ripper none --group-by author -o work/teacher"
     deps: [work/labelled]
+    outputs: [work/teacher]
+
+  - name: contrasts
+    help: "Give it a short pass over negated feelings and other people's"
+    script:
+      - "python -m corpus_tools train work/contrasts.jsonl work/reminders.jsonl --base work/teacher --epochs 1 --ripper none -o work/encoder"
+    deps: [work/teacher, work/contrasts.jsonl, work/reminders.jsonl]
     outputs: [work/encoder]
 
   - name: teach
     help: "Let the encoder label the unlabelled real text"
     script:
-      - "python -m corpus_tools annotate work/unlabelled --model work/encoder -o work/taught.jsonl"
-    deps: [work/encoder, work/unlabelled]
+      - "python -m corpus_tools annotate work/unlabelled --model work/teacher -o work/taught.jsonl"
+    deps: [work/teacher, work/unlabelled]
     outputs: [work/taught.jsonl]
 
   - name: default

@@ -154,7 +154,7 @@ class TunedTrainer:
         lead = "encoder" if self._with_encoder else "linear"
         if inherited:
             voters = {voter: line for voter, line in inherited.voters.items() if voter in (lead, "linear")}
-            return replace(inherited, voters=voters or {lead: [1.0, 0.0]}, held_out={})
+            return replace(inherited, voters=voters or {lead: [1.0, 0.0]})
         examples = (self._data.targets[:, column] >= 0.5).sum()
         if column in self._rule_labels:
             return Union(USUAL_THRESHOLD, {lead: [1.0, 0.0]} if examples >= 3 * FEWEST_EXAMPLES else {})

@@ -150,6 +150,8 @@ def main(data: Path, work: Path) -> None:
         texts = ({key: record[key] for key in ("id", "author", "text") if key in record} for record in corpora[name])
         write(work / "unlabelled" / f"{name}.jsonl", islice(texts, MOST_TAUGHT))
     write(work / "contrasts.jsonl", written(PROJECT / "contrasts"), training_weight=2)
+    # A few sentences that the encoder knows, so that a short pass over the contrasts does not tilt it.
+    write(work / "reminders.jsonl", notes[::6] + corpora["written"][::30] + corpora["cssrs-relabelled"][::20])
     for part in ("train", "test"):
         write(work / f"goemotions-{part}.jsonl", goemotions(data, part))
 

@@ -15,20 +15,20 @@ from .model import ScreeningModel
 from .scorers import Linear
 
 FOLDS = 5
-# The size of a standardised rate beside a TF-IDF vector of unit length.
-RATE_SCALE = 0.05
-FEELING_SCALE = 0.1
-STRENGTH = 3.0
+_RATE_SCALE = 0.28
+_STRENGTH = 3.0
 _THRESHOLDS = np.arange(0.1, 0.96, 0.025).round(3)
 _MIN_WRITINGS = (1, 2, 3, 5, 10, 20, 50)
 
 
 def _fit_linear(profiles: Array, labels: Array, features: Features) -> Linear:
     centre, scale = profiles.mean(axis=0), np.ones(profiles.shape[1], np.float32)
-    spread, style = profiles[:, : features.rates].std(axis=0), len(features.counter.names)
-    scale[:style], scale[style : features.rates] = RATE_SCALE, FEELING_SCALE
-    scale[: features.rates] /= np.where(spread > 1e-6, spread, np.inf)
-    fitted = LogisticRegression(C=STRENGTH, class_weight="balanced", max_iter=500)
+    rates = profiles[:, : features.rates] - centre[: features.rates]
+    spread = np.where(rates.std(axis=0) > 1e-4, rates.std(axis=0), np.inf)
+    correlation = (labels - labels.mean()) @ rates / (len(labels) * labels.std() * spread)
+    # Most rates are noise in a small corpus, so each gets room in step with what it explains alone.
+    scale[: features.rates] = _RATE_SCALE * correlation**2 / spread
+    fitted = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=500)
     fitted.fit((profiles - centre) * scale, labels)
     weights = (fitted.coef_[0] * scale).astype(np.float32)
     return Linear(np.arange(len(centre)), float(fitted.intercept_[0]), 1, centre, weights)

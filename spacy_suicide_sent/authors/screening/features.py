@@ -1,5 +1,6 @@
 """Writings as counts that add up, so that an author is one running sum and a round costs only its new writings."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from .histories import History
 
 MOST_TERMS = 5000
 _FEWEST_AUTHORS = 3
+_SENTENCE_END = re.compile(r"[.!?]|\n\n")
 _CHARACTERS_AT_ONCE = 100_000
 # An author's rates start from the corpus's, as if from so many words, so that a first short post is not extreme.
 _PRIOR_WORDS = 20
@@ -39,13 +41,19 @@ def choose_terms(histories: Sequence[History], stop_words: Collection[str]) -> t
 
 @dataclass
 class Features:
-    """Columns: the style counts, the feelings, the paragraph vectors, then the terms. `prior` is set by training."""
+    """Columns: the style counts, the feelings, the paragraph vectors, then the terms. `prior` is set by training.
+
+    With `self_words`, terms count only in sentences that hold one, which parts what authors say of themselves from
+    what they say to others.
+    """
 
     counter: markers.StyleCounter
     terms: list[str]
     idf: Array
     feelings: Feelings | None = None
     paragraphs: paragraph_vectors.ParagraphVectors | None = None
+    self_words: list[str] = field(default_factory=list)
+    rate_power: float = 1.0
     prior: Array = field(default_factory=lambda: np.zeros(1, np.float32))
 
     @cached_property
@@ -74,8 +82,14 @@ class Features:
         batches = [self._counts(texts[start:end]) for start, end in pairwise(cuts) if end > start]
         return vstack(batches, "csr") if batches else csr_matrix((0, len(self.names)), dtype=np.float32)
 
+    def _words(self, text: str) -> list[str]:
+        if not self.self_words:
+            return words_of(text)
+        sentences, own = map(words_of, _SENTENCE_END.split(text)), set(self.self_words)
+        return [word for words in sentences if not own.isdisjoint(words) for word in words]
+
     def _counts(self, texts: Sequence[str]) -> csr_matrix:
-        writings, parts = list(map(words_of, texts)), [self.counter.counts(texts)]
+        writings, parts = list(map(self._words, texts)), [self.counter.counts(texts)]
         parts[0][:, markers.DISTINCT] = 0  # They do not add up.
         if self.feelings:
             parts.append(self.feelings.sums(texts))
@@ -91,6 +105,8 @@ class Features:
         """From summed counts to what a scorer reads: rates per hundred words, and TF-IDF of unit length."""
         profiles = np.empty(sums.shape, np.float32)
         profiles[:, : self.rates] = self.counter.markers(sums[:, : self.rates] + self.prior)
+        if self.rate_power != 1:
+            profiles[:, : self.rates] = profiles[:, : self.rates].clip(0) ** self.rate_power
         profiles[:, markers.WORDS] = 0  # How much an author has written depends on when they are asked.
         weights = np.log1p(sums[:, self.rates :], out=profiles[:, self.rates :])
         weights *= self.idf

@@ -25,6 +25,7 @@ FORMAT = Format("screening", 1)
 FILES = {name for kind in (FORMAT, storage.FORMAT, WORD_FORMAT) for name in (kind.description, kind.arrays)}
 FEATURES_SHOWN, WRITINGS_SHOWN = 5, 3
 _WRITINGS_AT_ONCE = 500
+_FEATURE_SETTINGS = ("terms", "self_words", "rate_power")
 
 
 @dataclass
@@ -113,7 +114,7 @@ class ScreeningModel:
             **{key: getattr(self, key) for key in ("system", "threshold", "alert_threshold")},
             "scorers": scorers,
             "feelings": bool(features.feelings),
-            "terms": features.terms,
+            **{key: getattr(features, key) for key in _FEATURE_SETTINGS},
             "dictionaries": features.counter.to_json(),
         }
         write_files(FORMAT.pack(description, arrays), folder)
@@ -124,8 +125,12 @@ class ScreeningModel:
     def load(cls, name: str | Path) -> "ScreeningModel":
         folder = FORMAT.folder(str(name), "a folder made by screen train")
         saved, arrays = FORMAT.unpack(FORMAT.read(folder), str(name))
-        features = Features(StyleCounter.from_json(saved["dictionaries"]), saved["terms"], arrays["idf"])
-        features.prior = arrays["prior"]
+        features = Features(
+            StyleCounter.from_json(saved["dictionaries"]),
+            idf=arrays["idf"],
+            prior=arrays["prior"],
+            **{key: saved[key] for key in _FEATURE_SETTINGS},
+        )
         if saved["feelings"]:
             table = WordScores.from_files(WORD_FORMAT.read(folder), str(name))
             features.feelings = Feelings(storage.read_model(folder), table)

@@ -29,8 +29,12 @@ def _features(histories: Sequence[History], settings: ScreeningSettings) -> Feat
         return Features(counter, [], np.zeros(0, np.float32))
     stop_words = map(folded, blank(settings.language).Defaults.stop_words if system != "default" else ())
     features = Features(counter, *choose_terms(histories, set(stop_words)))
-    if system == "default" and settings.language == "en":
-        features.feelings = Feelings(load_model("default"), load_scores())
+    if system == "default":
+        features.rate_power = 0.5  # Rates are skewed.
+        entries = counter.dictionaries[0].entries
+        features.self_words = [term for term, weights in entries.items() if weights.get("first_singular")]
+        if settings.language == "en":
+            features.feelings = Feelings(load_model("default"), load_scores())
     elif system in ("paper-2", "paper-3"):
         writings = [words_of(text) for history in histories for text in history.writings]
         counts = np.asarray(features.term_counts(writings).sum(axis=0, dtype=np.int64))[0]
