@@ -133,6 +133,9 @@ def annotate_records(records: Iterable[Record], pipeline: Pipeline) -> Iterator[
 def predicted(records: Iterable[Record], pipeline: Pipeline) -> Iterator[Record]:
     """Predictions as they are, and the other records annotated."""
     for chunk in chunks(records):
+        for record in chunk:
+            if record.is_prediction and record.text.strip() and not record.sentences:
+                raise InputError(f"{record.place}: these predictions have no sentences; give a row for each sentence")
         results = annotate_records([record for record in chunk if not record.is_prediction], pipeline)
         yield from (r if r.is_prediction else Record(next(results), r.place, r.part_of) for r in chunk)
 

@@ -97,7 +97,12 @@ def test_shares_by_a_column_leave_out_other_languages():
     run("shares", EXAMPLES / "posts.csv", "--by", "forum", "--group-by", "author", "-o", "shares.csv")
     row = pd.read_csv("shares.csv").set_index(["forum", "label"]).loc["grief", "love"]
     assert row[["documents", "documents_with_label", "sentences", "not_english"]].tolist() == [3, 1, 7, 1]
-    assert row["sentence_low"] < row["sentence_share"] == pytest.approx(1 / 7)
+    assert row["sentence_low"] < row["sentence_share"] == 0.1429
+
+
+def test_shares_need_the_sentences():
+    run("annotate", EXAMPLES / "posts.csv", "--rows", "document", "-o", "posts.csv")
+    assert "no sentences" in run("shares", "posts.csv", status=1).stderr
 
 
 def test_shares_of_gold_labels():

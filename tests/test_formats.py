@@ -1,5 +1,6 @@
 import csv
 import tempfile
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from corpus_tools import read_corpus, write_corpus
+from corpus_tools.corpus import write_sheet
 from spacy_suicide_sent.errors import InputError
 
 WHOLE = ["jsonl", "csv", "tsv", "xlsx", "parquet", "spacy", "json"]
@@ -112,6 +114,7 @@ def test_files_as_people_save_them(content):
         ("a.csv", "who,what\nx,y\n", "--text-column"),
         ("a.csv", 'id,text\n1,"never closed\n', "a.csv:2: a quote is not closed"),
         ("a.csv", "id,text\n1,one, two\n", "a.csv:2: more cells than columns"),
+        ("a.csv", "Post Text,labels\nSo.,hopelesness\n", 'a.csv:2: a label is nearly "hopelessness"'),
         ("a.xlsx", "text", "not a workbook"),
         ("a.parquet", "text", "not a Parquet file"),
         ("a.spacy", "text", "not a DocBin"),
@@ -134,6 +137,14 @@ def test_a_missing_number_as_python_writes_it():
     write_jsonl(Path("in.jsonl"), [{"text": "Hello.", "age": float("nan")}])
     run("convert", "in.jsonl", "-o", "out.jsonl")
     assert read_jsonl(Path("out.jsonl")) == [{"text": "Hello.", "age": None}]
+
+
+@pytest.mark.parametrize("name", ["sorted.csv", "sorted.xlsx"])
+def test_a_sorted_sheet_gives_the_same_documents(name):
+    run("convert", TEST, "-o", "sheet.csv")
+    rows = csv.DictReader(Path("sheet.csv").read_text("utf-8-sig").splitlines())
+    write_sheet(sorted(rows, key=itemgetter("sentence")), Path(name))
+    assert sorted(essence(read_corpus(name))) == essence(read_corpus(TEST))
 
 
 def test_a_formula_stays_text():

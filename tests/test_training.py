@@ -103,6 +103,13 @@ def test_starting_from_the_default_keeps_what_it_knows():
     assert micro_f1("model") >= max(alone, micro_f1("default") - 0.03)
 
 
+def test_a_handful_of_corrections_shifts_no_other_sentence():
+    corrections = {"It rained all week.": "sorrow", "I saw the doctor.": "guilt", "I can't see why.": "blame"}
+    nlp = train([note((text, [label])) for text, label in corrections.items()], "--base", "default")
+    text = "I can't go on like this. I feel hopeless. Went to the shops today."
+    assert labels_of(nlp(text)) == [["hopelessness"], ["hopelessness"], []]
+
+
 def test_a_teachers_scores_are_learned():
     text = "Quenching the lantern now."
     taught = note((text, ["sorrow"]), model="teacher")

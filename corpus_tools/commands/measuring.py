@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from spacy_suicide_sent.emotions.labels import LABELS
+
 from ..terminal import print_table, printable, say
 from . import options as shared
 from .streams import check_output, print_json, warn, whole_corpus, with_progress, write_or_print
@@ -78,6 +80,8 @@ def evaluate(
 
     check_output(output, inputs + predictions)
     gold = labelled(whole_corpus(inputs, options))
+    if waiting := sum(labels is None for record in gold for labels in record.gold):
+        say(f"Passed over {waiting:,} sentence(s) that are not labelled yet")
     systems = {}
     for model in models or (() if predictions else ("default",)):
         annotated = annotate_records(with_progress(gold), replace(pipeline, model=model))
@@ -87,6 +91,9 @@ def evaluate(
         same_kind = path.suffix == inputs[0].suffix and path.is_dir() == inputs[0].is_dir()
         given = whole_corpus([path], ReadOptions(options.format if same_kind else None))
         systems[str(path)] = Scores.of(gold, predictions_on(gold, given, str(path)), group_by)
+    for label, score in next(iter(systems.values())).total.labels.items():
+        if label not in LABELS and not score.tp + score.fp:
+            warn(f'"{label}" is not one of the 15 labels, and was never predicted')
     if len({Path(name).name for name in systems}) == len(systems):
         systems = {Path(name).name: scores for name, scores in systems.items()}
     show_scores(systems, seed, as_json, paper_tables, output)
@@ -107,6 +114,8 @@ def agree(inputs: tuple[Path, ...], output: Path | None, kind: str | None, as_js
     sets = LabelSets([whole_corpus([path], options) for path in inputs])
     if output:
         write_corpus(sets.majority(), output, kind)
+        if ties := sets.ties():
+            warn(f"{ties:,} label(s) were given by exactly half, and are left out; add a corpus that settles them")
     print_json(sets.rows()) if as_json else print_table(sets.rows())
 
 

@@ -69,6 +69,14 @@ class LabelSets:
         shared = [unit for unit in self._units() if len(unit) > 1]
         return [*rows, {"label": "overall", "sentences": len(shared), "alpha": alpha(shared, dice_distance)}]
 
+    def ties(self) -> int:
+        """How many times exactly half gave a sentence a label."""
+        return sum(
+            2 * sum(label in given for given in unit) == len(unit) > 0
+            for label in self._labels
+            for unit in self._units(label)
+        )
+
     def majority(self) -> Iterator[Fields]:
         """A sentence keeps the labels that more than half of those who considered them gave it."""
         votes = {label: self._units(label) for label in self._labels}

@@ -5,13 +5,18 @@ import random
 from collections.abc import Iterable
 
 from ..formats.base import Fields
+from ..language import is_plainly_not_english
 from ..records import Record, sentences_of
 
 
 def blind_sample(records: Iterable[Record], size: int, seed: int, mode: str, keep: tuple[str, ...]) -> list[Fields]:
     """In random order, with no labels or predictions, and of the other fields only those in `keep`."""
     draw = random.Random(seed)
-    with_text = ((number, record) for number, record in enumerate(records, 1) if record.text.strip())
+    with_text = (
+        (number, record)
+        for number, record in enumerate(records, 1)
+        if record.text.strip() and not is_plainly_not_english(record.text)
+    )
     return [
         {
             "id": record.fields.get("id", number),

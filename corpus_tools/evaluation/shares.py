@@ -68,7 +68,8 @@ def share_rows(records: Iterable[Record], by: Sequence[str], group_by: str | Non
             row: Fields = {f"by_{name}" if name == "label" else name: v for name, v in zip(by, cell, strict=True)}
             row["label"] = label
             for unit, (found, total) in units.items():
-                share, low, high = clustered_share(np.bincount(cluster, found), np.bincount(cluster, total))
+                figures = clustered_share(np.bincount(cluster, found), np.bincount(cluster, total))
+                share, low, high = (figure and round(figure, 4) for figure in figures)
                 row |= {f"{unit}s": int(total.sum()), f"{unit}s_with_label": int(found.sum())}
                 row |= {f"{unit}_share": share, f"{unit}_low": low, f"{unit}_high": high}
             yield row | {"not_english": left_out[cell]}

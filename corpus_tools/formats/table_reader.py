@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import chain, islice
 from typing import Any
 
@@ -22,6 +23,8 @@ _TEXT_COLUMNS = "note note_text body selftext content message post comment lette
 _ID_COLUMNS = ["id", "doc_id", "document_id", "note_id", "post_id", "message_id", "record_id"]
 _RESERVED = ("id", "text", "sentences", "entities", "model")
 _SAMPLE_ROWS = 200
+_TYPING_ERROR = 0.88
+_LARGEST_TO_UNSORT = 10_000_000  # Bytes. A larger file streams.
 _YES, _NO = ("1", "x", "yes", "y", "true"), ("", "0", "no", "n", "false", "none")
 
 
@@ -34,7 +37,11 @@ def parse_labels(cell: Any, place: str) -> list[str] | None:
     if UNLABELLED in labels:
         raise InputError(f'{place}: "{UNLABELLED}" marks an unlabelled sentence and cannot stand beside a label')
     spaced = [label.split() if set(label.split()) <= {*LABELS, *CODES} else [label] for label in labels]
-    return sorted({CODES.get(label, label) for label in chain.from_iterable(spaced)} - {NO_LABEL, "-"})
+    found = sorted({CODES.get(label, label) for label in chain.from_iterable(spaced)} - {NO_LABEL, "-"})
+    for label in found:
+        if label not in LABELS and (meant := get_close_matches(label, LABELS, 1, _TYPING_ERROR)):
+            raise InputError(f'{place}: a label is nearly "{meant[0]}"; mend its spelling')
+    return found
 
 
 def cell_text(cell: Any) -> str:
@@ -48,7 +55,11 @@ def _find(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
 def text_columns(names: Sequence[str], options: ReadOptions) -> list[str]:
     if options.text_column:
         return _find(names, [options.text_column])
-    return _find(names, [*_SENTENCE_COLUMNS, "text"])[:1] or _find(names, _TEXT_COLUMNS)
+    return (
+        _find(names, [*_SENTENCE_COLUMNS, "text"])[:1]
+        or _find(names, _TEXT_COLUMNS)
+        or [name for name in names if column_key(name).endswith("_text")]
+    )
 
 
 @dataclass
@@ -166,8 +177,19 @@ def _spacing(cell: Any, last: bool, place: str) -> list[str]:
         raise InputError(f"{place}: the spacing cell was edited; restore it or leave it blank") from None
 
 
+def _unsorted(rows: list[Any], id_column: str) -> list[Any]:
+    """Each document's rows together and in order again, after someone has sorted a table that we wrote."""
+    good = [item for item in rows if not isinstance(item, InputError)]
+    keys = [(str(row[id_column]), str(row["sentence_number"])) for _, row in good]
+    if len(set(keys)) < len(keys) or not all(number.isdecimal() for _, number in keys):
+        return rows
+    documents = {name: place for place, name in enumerate(dict.fromkeys(name for name, _ in keys))}
+    order = sorted(range(len(keys)), key=lambda i: (documents[keys[i][0]], int(keys[i][1])))
+    return [item for item in rows if isinstance(item, InputError)] + [good[i] for i in order]
+
+
 def records_of(
-    rows: Iterator[tuple[str, Row] | InputError], options: ReadOptions, where: str, name: str
+    rows: Iterator[tuple[str, Row] | InputError], options: ReadOptions, where: str, name: str, is_small: bool
 ) -> Iterator[Item]:
     """Documents without an id are numbered, after `name`."""
     top = list(islice(rows, _SAMPLE_ROWS))
@@ -176,6 +198,8 @@ def records_of(
         yield from (item for item in chain(top, rows) if isinstance(item, InputError))
         return
     layout = Layout.of(sample, options, where)
+    if is_small and layout.id and "sentence_number" in sample[0]:
+        top = _unsorted([*top, *rows], layout.id)
 
     def record(document: list[tuple[str, Row]], number: int) -> Item:
         try:
@@ -201,8 +225,11 @@ def records_of(
 def read(kind: str, source: Source) -> Iterator[Item]:
     options = source.options
     rows = read_rows(source, kind, lambda names: bool(text_columns(names, options)))
+    is_small = kind == "xlsx" or (
+        kind != "parquet" and source.path.is_file() and source.path.stat().st_size < _LARGEST_TO_UNSORT
+    )
     try:
-        yield from records_of(rows, options, str(source), source.name)
+        yield from records_of(rows, options, str(source), source.name, is_small)
     except NoHeaderError:
         wanted = options.text_column or "text"
         raise InputError(f'{source}: found no header with a column "{wanted}"; name one with --text-column') from None

@@ -24,6 +24,16 @@ ITERATIONS = 150
 
 # The standard deviation of the Gaussian prior on each kind of weight.
 PRIOR = {"ngram": 2.5, "character": 0.6, "vector": 4.0, "context": 3.0, "rule": 0.7, "any_rule": 2.0, "bias": 10.0}
+# Much narrower for what every sentence shares, or a handful of corrections would shift them all.
+CORRECTION_PRIOR = {
+    "ngram": 1.0,
+    "character": 0.15,
+    "vector": 1.0,
+    "context": 0.7,
+    "rule": 0.3,
+    "any_rule": 0.3,
+    "bias": 0.2,
+}
 
 
 def _binary(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_matrix:
@@ -39,7 +49,10 @@ def _spellings(forms: list[str], keys: Array) -> csr_matrix:
 
 
 class LinearProblem:
-    """The features of a training set. `offset` holds the logits of a base model, which a fit corrects."""
+    """The features of a training set. `offset` holds the logits of a base model, which a fit corrects.
+
+    The base knows the first `inherited` labels.
+    """
 
     def __init__(
         self,
@@ -49,6 +62,7 @@ class LinearProblem:
         rule_labels: Array,
         min_documents: int,
         offset: Array | None = None,
+        inherited: int = 0,
     ) -> None:
         self._data, self._vocabulary, self._rule_labels = data, vocabulary, rule_labels
         self._offset = offset
@@ -87,7 +101,10 @@ class LinearProblem:
         self._sparse = hstack([scale @ vocabulary.present, rules, np.ones((size, 1), np.float32)], "csr")
         sizes = {"ngram": len(vocabulary.keys), "rule": len(rule_labels), "any_rule": labels, "bias": 1}
         sizes |= {"character": len(self._character_keys), "vector": dimensions, "context": len(CONTEXTS) * dimensions}
-        self._prior = np.repeat([PRIOR[kind] for kind in sizes], list(sizes.values())).astype(np.float32)[:, None]
+        priors = [
+            [(CORRECTION_PRIOR if label < inherited else PRIOR)[kind] for label in range(labels)] for kind in sizes
+        ]
+        self._prior = np.array(priors, np.float32).repeat(list(sizes.values()), axis=0)
         self._splits = np.cumsum(list(sizes.values()))[-4:-1].tolist()
 
     def _context_rows(self, weights: Array) -> Array:

@@ -41,7 +41,13 @@ class TunedTrainer:
             self._base_linear = base.ngrams, adapting.widened_linear(base.linear, len(data.labels))
             offset = adapting.base_logits(*self._base_linear, data, self._hits)
         self._problem = LinearProblem(
-            data, self._vocabulary, self._hits, self._rule_labels, settings.min_documents, offset
+            data,
+            self._vocabulary,
+            self._hits,
+            self._rule_labels,
+            settings.min_documents,
+            offset,
+            len(base.labels) if base else 0,
         )
 
         self._with_encoder = settings.system == "encoder"

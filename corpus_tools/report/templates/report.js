@@ -49,6 +49,8 @@ addEventListener("keydown", (event) => {
   for (const open of document.querySelectorAll(".ss-sentence:is(:hover, :focus)")) open.classList.add("ss-dismissed");
 });
 for (const leaving of ["focusout", "mouseout"]) {
-  addEventListener(leaving, (event) => event.target.closest?.(".ss-sentence")?.classList.remove("ss-dismissed"));
+  addEventListener(leaving, (event) => {
+    event.target.closest?.(".ss-sentence:not(:focus)")?.classList.remove("ss-dismissed");
+  });
 }
 filter();
