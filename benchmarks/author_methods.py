@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from common import DATA, notes, run_parts, table
+from prepare import other_posts, with_author
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -32,7 +33,8 @@ def liwc() -> None:
 def screening() -> None:
     histories = read_histories(DATA / "cssrs" / "posts.csv")
     labels, texts = (labels_of(histories), np.array([" ".join(history.writings) for history in histories], object))
-    seen = {f"user-{note['id'].split('-')[1]}" for note in notes("train") if note["source"] == "cssrs"}
+    train = [with_author(note) for note in notes("train")]
+    seen = {record["author"] for record in (*train, *other_posts(DATA, train))}
     unseen = np.array([history.author not in seen for history in histories])
     scores: dict[str, np.ndarray] = {}
 

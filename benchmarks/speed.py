@@ -1,6 +1,5 @@
 """Every feature through every interface, beside its peer. Run it on one core: taskset -c 0 python ..."""
 
-import os
 import re
 import subprocess
 import sys
@@ -14,6 +13,7 @@ import pandas as pd
 import spacy
 from common import COMMAND, DATA, notes, run_parts, seconds, table
 from peers import BAG_OF_WORDS, textcat, train_textcat
+from prepare import written
 from spacy.language import Language
 
 from corpus_tools import SentenceEmotionClassifier, label_sentences, read_corpus, write_corpus
@@ -150,9 +150,6 @@ def training() -> None:
     records = read_corpus(DATA / "notes" / "train.jsonl")
     took, peer = seconds(lambda: Recipe().fit(records)), seconds(lambda: train_textcat(notes("train"), 15))
     print(f"tuned: {took:.1f} s, {took / peer:.2f} of the {peer:.1f} s of 15 epochs of textcat")
-    sys.path.append(os.fspath(Path(__file__).parent.parent / "projects" / "shipped_models" / "scripts"))
-    from prepare import written
-
     with tempfile.TemporaryDirectory() as folder:
         write_corpus(written(), f"{folder}/written.jsonl")
         many = read_corpus(f"{folder}/written.jsonl")

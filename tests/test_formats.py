@@ -151,7 +151,7 @@ def test_a_formula_stays_text():
     write_corpus([{"id": "a", "text": "=1+1"}], "out.csv")
     write_corpus([{"id": "a", "text": "=1+1"}], "out.xlsx")
     assert list(csv.reader(Path("out.csv").read_text().splitlines()))[1] == ["a", "'=1+1"]
-    assert CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1] == [
+    assert CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0).to_python()[1] == [
         "a",
         "=1+1",
     ]

@@ -72,7 +72,7 @@ def _workbook(source: Source, is_header: IsHeader) -> _Cells:
         workbook = CalamineWorkbook.from_path(source.path)
         names = [name for name in workbook.sheet_names if source.options.sheet in (None, name)]
         sheets = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in names
         }
     except CalamineError:
