@@ -15,6 +15,7 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES
 from spacy_suicide_sent.text.pieces import split_tokens
 from spacy_suicide_sent.text.sentences import find_sentences
+from spacy_suicide_sent.text.tokenising import make_doc
 
 MOST_CHARACTERS = 1_000_000
 
@@ -118,7 +119,7 @@ class Record:
 
 def to_doc(record: Record, nlp: Language) -> Doc:
     """The record's tokens, and its sentences if it has any."""
-    doc = nlp.make_doc(record.text)
+    doc = make_doc(nlp, record.text)
     if record.sentences:
         offsets = [sentence[edge] for sentence in record.sentences for edge in ("start", "end")]
         split_tokens(doc, offsets)
@@ -216,6 +217,6 @@ def sentences_of(record: Record, mode: str = "auto") -> list[dict[str, Any]]:
     """Copies of the record's sentences, or else those that the splitter finds."""
     if record.sentences:
         return [dict(sentence) for sentence in record.sentences]
-    doc = blank_pipeline().make_doc(record.text)
+    doc = make_doc(blank_pipeline(), record.text)
     find_sentences([doc], mode)
     return [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]

@@ -101,9 +101,10 @@ import multiprocessing, sys, spacy
 if __name__ == "__main__":
     multiprocessing.set_start_method("{method}")
     nlp = spacy.blank("en")
-    nlp.add_pipe("suicide_sent")
+    for name in ("suicide_sent", "suicide_sent_word_scores", "suicide_sent_style"):
+        nlp.add_pipe(name)
+    nlp("Goodbye, and thank you.")
     print([doc[:]._.emotions for doc in nlp.pipe(["I love you.", "Thank you."], n_process=2, batch_size=1)])
-    nlp("Goodbye.")
     print({{"sklearn", "pandas", "nltk"}}.intersection(sys.modules))
 """)
     printed = subprocess.check_output([sys.executable, "program.py"], text=True)

@@ -147,6 +147,18 @@ def test_a_sorted_sheet_gives_the_same_documents(name):
     assert sorted(essence(read_corpus(name))) == essence(read_corpus(TEST))
 
 
+def test_a_column_for_each_label():
+    Path("a.csv").write_text("text,Love,fear\nOne.,1,0\n")
+    [record] = read_corpus("a.csv")
+    assert (record.labels, record.covers, record.value("love")) == ([["love"]], ["love", "fear"], "1")
+
+
+@pytest.mark.parametrize(("text", "opening"), [("Cafe", b"id,"), ("Café", b"\xef\xbb\xbf")])
+def test_a_byte_order_mark_only_where_excel_needs_one(text, opening):
+    write_corpus([{"text": text}], "out.csv")
+    assert Path("out.csv").read_bytes()[:3] == opening
+
+
 def test_a_formula_stays_text():
     write_corpus([{"id": "a", "text": "=1+1"}], "out.csv")
     write_corpus([{"id": "a", "text": "=1+1"}], "out.xlsx")

@@ -1,4 +1,5 @@
 import ast
+import json
 import os
 import resource
 import signal
@@ -87,6 +88,13 @@ def test_a_runaway_rule_is_stopped_and_named():
 @pytest.mark.parametrize("run_of", ["I love you and ", "A", "A ", "9", "9 ", " ", ".", ". ", "\n", "a\n", "-", "'"])
 def test_long_runs_are_labelled(nlp, run_of):
     assert "thankfulness" in nlp(run_of * 3000 + "\n\nThank you.")[:]._.emotions
+
+
+def test_a_long_run_of_marks_keeps_its_offsets():
+    text = "😢!" * 10_000 + " I love you."
+    [record] = map(json.loads, run("annotate", stdin=text).stdout.splitlines())
+    last = record["sentences"][-1]
+    assert (text[last["start"] : last["end"]], last["labels"]) == ("I love you.", ["love"])
 
 
 def test_imports_point_one_way():

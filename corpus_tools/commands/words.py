@@ -52,11 +52,13 @@ def words() -> None:
 
 
 def _messages(records: list[Record], language: str, tags: str | None) -> tuple[list, list[int] | None]:
+    from spacy_suicide_sent.text.tokenising import make_doc
     from spacy_suicide_sent.words.fitting import confidence
     from spacy_suicide_sent.words.vectors import blank
 
     levels = [confidence(record.value(tags), record.place) for record in records] if tags else None
-    return list(blank(language).pipe(record.text for record in records)), levels
+    nlp = blank(language)
+    return [make_doc(nlp, record.text) for record in records], levels
 
 
 def _clusters(table: Any, clusterer: HyperoctantClustering, centred: bool) -> tuple[Any, list]:

@@ -71,10 +71,7 @@ def _workbook(source: Source, is_header: IsHeader) -> _Cells:
     try:
         workbook = CalamineWorkbook.from_path(source.path)
         names = [name for name in workbook.sheet_names if source.options.sheet in (None, name)]
-        sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in names
-        }
+        sheets = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
     except CalamineError:
         raise InputError(f"{source}: not a workbook, or damaged or protected by a password") from None
     if not sheets:
@@ -139,18 +136,20 @@ def _flat(value: Any) -> Any:
 def _guarded(value: Any) -> Any:
     if type(value) is not str:
         return _flat(value)
-    return "'" + value if value[:1] in _FORMULA_STARTS and _FORMULA.match(value) else value
+    return "'" + value if _FORMULA.match(value) else value
 
 
-def _write_delimited(path: Path, columns: dict[str, set[type]], rows: Iterable[list], delimiter: str) -> None:
+def _write_delimited(
+    path: Path, columns: dict[str, set[type]], rows: Iterable[list], delimiter: str, encoding: str
+) -> None:
     guarded = [i for i, types in enumerate(columns.values()) if types & {str, list, dict, tuple}]
-    # Excel needs the byte-order mark to read UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=delimiter)
         writer.writerow(map(_guarded, columns))
         for row in rows:
             for i in guarded:
-                row[i] = _guarded(row[i])
+                if type(cell := row[i]) is not str or cell[:1] in _FORMULA_STARTS:
+                    row[i] = None if cell is None else _guarded(cell)
             writer.writerow(row)
 
 
@@ -200,11 +199,12 @@ def _write_parquet(path: Path, columns: dict[str, set[type]], rows: Iterable[lis
             writer.write_table(pyarrow.table(arrays, schema=schema))
 
 
-def write_rows(path: Path, kind: str, columns: dict[str, set[type]], rows: Iterable[list]) -> None:
+def write_rows(path: Path, kind: str, columns: dict[str, set[type]], rows: Iterable[list], is_ascii: bool) -> None:
     """`columns` gives the types of the values, other than None, in each."""
     if kind == "xlsx":
         _write_workbook(path, columns, rows)
     elif kind == "parquet":
         _write_parquet(path, columns, rows)
     else:
-        _write_delimited(path, columns, rows, "\t" if kind == "tsv" else ",")
+        # Excel needs a byte-order mark to read UTF-8. Some other readers trip on one.
+        _write_delimited(path, columns, rows, "\t" if kind == "tsv" else ",", "utf-8" if is_ascii else "utf-8-sig")

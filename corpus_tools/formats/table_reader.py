@@ -125,6 +125,8 @@ class Layout:
                     for sentence, row in zip(sentences, rest, strict=True):
                         sentence[f"source_{key}" if key in ("start", "end") else key] = row.pop(key, None)
             fields["sentences"] = sentences if any(texts) else []
+            if self.flags:
+                fields["covers"] = list(map(clean_label, self.flags))
         for key, value in rest[0].items():
             if key == "covers":
                 value = parse_labels(value, rows[0][0]) or None
@@ -144,7 +146,7 @@ class Layout:
         if self.labels:
             results["labels"] = parse_labels(row.pop(self.labels), place)
         elif self.flags:
-            marks = {clean_label(name): str(row.pop(name)).strip().lower() for name in self.flags}
+            marks = {clean_label(name): str(row[name]).strip().lower() for name in self.flags}
             if unclear := [label for label, mark in marks.items() if mark not in _YES + _NO]:
                 raise InputError(f"{place}: the column {unclear[0]} must hold 1 or 0")
             results["labels"] = sorted(label for label, mark in marks.items() if mark in _YES)

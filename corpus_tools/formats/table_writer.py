@@ -31,7 +31,7 @@ def reason_in_words(reason: dict[str, Any]) -> str:
     if reason["voter"] == "lookup":
         return f"lookup: {reason['count']} of {reason['of']} such lines in training"
     source = f"{reason['voter']} {reason['rule']}" if "rule" in reason else reason["voter"]
-    return f"{source}: “{'”, “'.join(reason['words'])}”" if reason["words"] else source
+    return source + ': "' + '", "'.join(reason["words"]) + '"' if reason["words"] else source
 
 
 def evidence_in_words(evidence: dict[str, list[dict]] | str) -> str:
@@ -118,13 +118,15 @@ def _numbered(documents: Iterable[list[NamedRow]]) -> Iterator[NamedRow]:
 def write_table(kind: str, documents: Iterable[list[NamedRow]], path: Path) -> None:
     """Rows wait in a nameless file until every column is known, so memory stays flat and no column is lost."""
     columns: dict[str, set[type]] = {}
-    rows, batches = _numbered(documents), 0
+    rows, batches, is_ascii = _numbered(documents), 0, True
     with tempfile.TemporaryFile(dir=path.parent) as spool:
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             for names, run in groupby(batch, itemgetter(0)):
                 table = [cells for _, cells in run]
                 for name, column in zip(names, zip(*table, strict=True), strict=True):
                     columns.setdefault(name, set()).update(map(type, column))
+                    if is_ascii and columns[name] & {str, list, dict}:
+                        is_ascii = f"{name}{column}".isascii()
                 pickle.dump((names, table), spool)
                 batches += 1
         if "sentence" in columns and "text" in columns:
@@ -143,7 +145,7 @@ def write_table(kind: str, documents: Iterable[list[NamedRow]], path: Path) -> N
                         yield [row.get(name) for name in columns]
 
         types = {name: held - {type(None)} for name, held in columns.items()}
-        write_rows(path, kind, types or {"id": set(), "text": set()}, aligned())
+        write_rows(path, kind, types or {"id": set(), "text": set()}, aligned(), is_ascii)
 
 
 def writer(kind: str, rows: str | None) -> Writer:

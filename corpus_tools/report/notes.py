@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from spacy_suicide_sent.text.tokenising import make_doc
 from spacy_suicide_sent.words.scores import WordScores
 
 from ..formats.table_writer import reason_in_words
@@ -68,7 +69,7 @@ class Note:
 def _parts(text: str, table: WordScores | None) -> list[tuple[str, float, str]]:
     parts, reached = [], 0
     if table:
-        tokens = table.score_tokens([blank_pipeline().make_doc(text)])
+        tokens = table.score_tokens([make_doc(blank_pipeline(), text)])
         for row, start, score in zip(tokens.row, tokens.offset.tolist(), tokens.score.tolist(), strict=True):
             if score:
                 end = start + len(table.words[row])

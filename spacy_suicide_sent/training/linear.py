@@ -24,16 +24,9 @@ ITERATIONS = 150
 
 # The standard deviation of the Gaussian prior on each kind of weight.
 PRIOR = {"ngram": 2.5, "character": 0.6, "vector": 4.0, "context": 3.0, "rule": 0.7, "any_rule": 2.0, "bias": 10.0}
-# Much narrower for what every sentence shares, or a handful of corrections would shift them all.
-CORRECTION_PRIOR = {
-    "ngram": 1.0,
-    "character": 0.15,
-    "vector": 1.0,
-    "context": 0.7,
-    "rule": 0.3,
-    "any_rule": 0.3,
-    "bias": 0.2,
-}
+# For corrections to a base model: narrow, or a few surprising labels would shift every sentence.
+CORRECTION = {"ngram": 0.5, "character": 0.05, "vector": 0.2, "context": 0.2, "rule": 0.2, "any_rule": 0.1, "bias": 0.1}
+_SENTENCES_TO_WIDEN, _WIDEST_CORRECTION = 1000, 4
 
 
 def _binary(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_matrix:
@@ -101,9 +94,8 @@ class LinearProblem:
         self._sparse = hstack([scale @ vocabulary.present, rules, np.ones((size, 1), np.float32)], "csr")
         sizes = {"ngram": len(vocabulary.keys), "rule": len(rule_labels), "any_rule": labels, "bias": 1}
         sizes |= {"character": len(self._character_keys), "vector": dimensions, "context": len(CONTEXTS) * dimensions}
-        priors = [
-            [(CORRECTION_PRIOR if label < inherited else PRIOR)[kind] for label in range(labels)] for kind in sizes
-        ]
+        width = np.sqrt(data.weights.sum() / _SENTENCES_TO_WIDEN).clip(1, _WIDEST_CORRECTION)
+        priors = [[width * CORRECTION[kind]] * inherited + [PRIOR[kind]] * (labels - inherited) for kind in sizes]
         self._prior = np.array(priors, np.float32).repeat(list(sizes.values()), axis=0)
         self._splits = np.cumsum(list(sizes.values()))[-4:-1].tolist()
 

@@ -11,6 +11,7 @@ from ...emotions.features import sum_runs
 from ...emotions.model import Model
 from ...emotions.votes import decide
 from ...text.reading import read_words
+from ...text.tokenising import make_doc
 from ...words.scores import WordScores
 
 _MOST_WORDS_REMEMBERED = 50_000
@@ -30,7 +31,7 @@ class Feelings:
         """Each label's scores summed over sentences, then the positive and the negative word scores."""
         if len(self._nlp.vocab) > _MOST_WORDS_REMEMBERED:
             self._nlp = spacy.blank("en")
-        docs = list(map(self._nlp.tokenizer, texts))
+        docs = [make_doc(self._nlp, text) for text in texts]
         tokens, words = self.word_scores.score_tokens(docs), read_words(docs)
         scores = decide(self.emotions.vote(words), words.blank).scores.astype(np.float32)
         signed = [np.bincount(owners(tokens.bounds), (s * tokens.score).clip(0), len(docs)) for s in (1, -1)]
