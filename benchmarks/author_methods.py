@@ -36,10 +36,11 @@ def screening() -> None:
     train = [with_author(note) for note in notes("train")]
     seen = {record["author"] for record in (*train, *other_posts(DATA, train))}
     unseen = np.array([history.author not in seen for history in histories])
-    scores: dict[str, np.ndarray] = {}
+    aucs: dict[str, list] = {}
 
-    def record(name: str, fold: int, authors: np.ndarray, values: list[float]) -> None:
-        scores.setdefault(name, np.zeros((REPEATS, len(labels))))[fold // FOLDS, authors] = values
+    def record(name: str, authors: np.ndarray, scores: np.ndarray) -> None:
+        parts = (..., unseen[authors])
+        aucs.setdefault(name, []).append([roc_auc_score(labels[authors][part], scores[part]) for part in parts])
 
     for system, normality in (("default", True), ("paper-3", True), ("distance", True), ("distance", False)):
         settings = ScreeningSettings(system, normality=normality)
@@ -48,20 +49,20 @@ def screening() -> None:
         except InputError as error:
             print(system, error)
             continue
-        for fold, (model, test) in enumerate(models):
+        for model, test in models:
             sums = np.vstack([model.features.counts(histories[i].writings).toarray().sum(axis=0) for i in test])
-            record(system + " without the normality filter" * (not normality), fold, test, model.judge(sums)[0])
+            record(system + " without the normality filter" * (not normality), test, model.judge(sums)[0])
             for name, scorer in zip(("paper-1", "paper-2"), model.scorers if system == "paper-3" else (), strict=False):
-                record(name, fold, test, replace(model, scorers=[scorer]).judge(sums)[0])
+                record(name, test, replace(model, scorers=[scorer]).judge(sums)[0])
             if system == "default":
                 peer = make_pipeline(TfidfVectorizer(sublinear_tf=True, min_df=2), LogisticRegression(C=10))
                 peer.fit(np.delete(texts, test), np.delete(labels, test))
-                record("TF-IDF, logistic regression", fold, test, peer.decision_function(texts[test]))
+                record("TF-IDF, logistic regression", test, peer.decision_function(texts[test]))
         if system == "default":
             print(pd.Series(evaluation.cross_validated(histories, models)).round(3).to_string())
-    for name, repeats in scores.items():
-        aucs = [np.mean([roc_auc_score(labels[rows], found[rows]) for found in repeats]) for rows in (..., unseen)]
-        print(f"{name}: AUC {aucs[0]:.3f}, and {aucs[1]:.3f} on the {unseen.sum()} authors new to the emotion model")
+    print(f"Mean AUC of the folds, then among the {unseen.sum()} authors of whom the emotion model saw nothing:")
+    for name, folds in aucs.items():
+        print(name, np.mean(folds, axis=0).round(3))
 
 
 def russian() -> None:

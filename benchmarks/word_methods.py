@@ -80,7 +80,6 @@ def clustering() -> None:
         print(f"{name}: {took:.1f} s, {found}, coherence {coherence(points, labels):.3f}")
 
     report("hyperoctant", ours)
-    report("hyperoctant, not rotated", HyperoctantClustering(rotate=False))
     report("HDBSCAN", HDBSCAN(copy=True))
     report("k-means", KMeans(ours.labels_.max() + 1, random_state=0))
 
