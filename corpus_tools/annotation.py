@@ -24,7 +24,7 @@ from .records import Record, to_doc, with_predictions
 T = TypeVar("T")
 
 _CHARACTERS_PER_CHUNK = 80_000
-_MOST_WORDS_REMEMBERED = 50_000
+_MOST_WORDS_REMEMBERED = 40_000
 
 
 @dataclass(frozen=True)

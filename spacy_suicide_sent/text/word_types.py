@@ -22,7 +22,7 @@ PIECE = np.dtype(
     }
 )
 _pack = struct.Struct("<QiiiBBxx").pack
-_MOST_TYPES = 200_000
+_MOST_TYPES = 40_000
 
 
 class Kind:
