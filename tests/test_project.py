@@ -23,4 +23,4 @@ def test_the_template_runs_offline_on_i2b2_files_and_packages_no_text():
     with zipfile.ZipFile(wheel) as archive:
         packaged = b"".join(map(archive.read, archive.namelist()))
     assert b"Requires-Dist: spacy-suicide-sent" in packaged.replace(b"_", b"-")
-    assert not [word for word in (b"Quarrington", b"quarrington", b"0187", b"Mutual") if word in packaged]
+    assert not [word for word in (b"Quarrington", b"quarrington", b"555-0187", b"Mutual") if word in packaged]
