@@ -121,6 +121,7 @@ def test_dicx_files():
         ("a.dic", "%\n1 x\n%\nword\t7", "a.dic:4: there is no category 7"),
         ("a.dic", "%\n1 x\n%\n\nword", "a.dic:5: expected a term"),
         ("a.dicx", "term,x\nword,maybe", "a.dicx:2"),
+        ("a.dicx", "term,x\n\0", "a.dicx:2: not text"),
     ],
 )
 def test_bad_dictionaries(name, content, message):

@@ -65,6 +65,8 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{path}:{number}: the line is over {_LONGEST_LINE:,} characters")
+        if "\0" in line:
+            raise InputError(f"{path}:{number}: not text; save the file as UTF-8")
         if line.strip():
             yield f"{path}:{number}", line.strip()
 
