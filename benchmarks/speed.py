@@ -137,7 +137,7 @@ def start() -> None:
         "m.Distribution.discover = lambda **k: (d for d in all(**k) if 'suicide' not in str(d._path));"
     )
     took = race(
-        5,
+        9,
         blank=process(sys.executable, "-c", blank),
         without_us=process(sys.executable, "-c", hide_ours + blank),
         annotate=process(*COMMAND, "annotate", NOTE),

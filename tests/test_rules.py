@@ -90,6 +90,6 @@ def test_rules_that_need_a_tagger():
 
 @pytest.mark.extras
 def test_wordnet_fills_a_class():
-    run("rules", "expand", rule_file("[classes]\nglad = []  # wordnet: glad.a.01 -gladsome\n" + MINE))
-    words = read_rule_files(Path("mine.toml"))[0].classes["glad"][0].split("|")
-    assert "gladdened" in words and "gladsome" not in words
+    run("rules", "expand", rule_file("[classes]\nmine = []  # wordnet: afraid.a.01 -numb ^dead.a.01\n" + MINE))
+    words = read_rule_files(Path("mine.toml"))[0].classes["mine"][0].split("|")
+    assert {"afraid", "terrified", "alive"} <= set(words) and "numb" not in words

@@ -126,7 +126,7 @@ def write_table(kind: str, documents: Iterable[list[NamedRow]], path: Path) -> N
                 for name, column in zip(names, zip(*table, strict=True), strict=True):
                     columns.setdefault(name, set()).update(map(type, column))
                     if is_ascii and columns[name] & {str, list, dict}:
-                        is_ascii = f"{name}{column}".isascii()
+                        is_ascii = name.isascii() and "".join(map(str, column)).isascii()
                 pickle.dump((names, table), spool)
                 batches += 1
         if "sentence" in columns and "text" in columns:
