@@ -1,8 +1,9 @@
 """Data frames in and out. `Labeller` is the partition function that pandas, Dask and Spark share."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -18,6 +19,11 @@ from .formats.table_writer import evidence_in_words, label_totals
 from .records import Record
 
 
+def layout_of(columns: Iterable[str], text_column: str | None) -> Layout:
+    """From the names alone, so that every partition is read alike."""
+    return Layout.of([dict.fromkeys(columns, "")], ReadOptions(text_column=text_column), "the table", "text_column")
+
+
 @dataclass(frozen=True)
 class Labeller:
     """Turns a frame with a text on each row into one with a row per sentence, or per document."""
@@ -31,28 +37,30 @@ class Labeller:
         if self.rows not in ("sentence", "document"):
             raise InputError(f'rows must be "sentence" or "document", not "{self.rows}"')
 
-    @property
-    def layout(self) -> Layout:
-        names = dict.fromkeys(self.columns, "")
-        return Layout.of([names], ReadOptions(text_column=self.text_column), "the table", "text_column")
+    @cached_property
+    def _layout(self) -> Layout:
+        return layout_of(self.columns, self.text_column)
 
-    @property
+    @cached_property
+    def _labels(self) -> tuple[str, ...]:
+        return annotator_for(self.pipeline).component.emotion_model.labels
+
+    @cached_property
     def results(self) -> pa.Schema:
         """The columns that are added."""
-        labels = annotator_for(self.pipeline).component.emotion_model.labels
         if self.rows == "sentence":
             own = {"sentence_number": pa.int64(), "sentence": pa.string(), "labels": pa.list_(pa.string())}
             own |= {"evidence": pa.string(), "start": pa.int64(), "end": pa.int64()}
-            own |= {SCORE + label: pa.float64() for label in labels}
+            own |= {SCORE + label: pa.float64() for label in self._labels}
         else:
-            totals = label_totals({"sentences": []}, labels)
+            totals = label_totals({"sentences": []}, self._labels)
             own = {name: pa.float64() if name.endswith("_share") else pa.int64() for name in totals}
         return pa.schema({**own, "model": pa.string(), "not_english": pa.bool_(), "error": pa.string()})
 
-    @property
+    @cached_property
     def passed_on(self) -> dict[str, str]:
         """Each input column that the output keeps, with its name there."""
-        taken, layout = set(self.results.names), self.layout
+        taken, layout = set(self.results.names), self._layout
         kept = [name for name in self.columns if name != layout.text or self.rows == "document"]
         names = {}
         for name in kept:
@@ -65,15 +73,11 @@ class Labeller:
 
     def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A text that cannot be read keeps its row, with the cause under `error`."""
-        layout, schema = self.layout, self.results
-        labels = annotator_for(self.pipeline).component.emotion_model.labels
+        layout, schema = self._layout, self.results
         cells = frame[layout.text].astype(object).where(frame[layout.text].notna(), None)
         items = [checked(self._fields(cell_text(cell), layout.by_sentence), layout.text) for cell in cells]
         annotated = annotate_records((item for item in items if isinstance(item, Record)), self.pipeline)
-        tables = [
-            self._rows(next(annotated), labels) if isinstance(item, Record) else [{"error": str(item)}]
-            for item in items
-        ]
+        tables = [self._rows(next(annotated)) if isinstance(item, Record) else [{"error": str(item)}] for item in items]
         table = pa.Table.from_pylist(list(chain.from_iterable(tables)), schema)
         results = table.to_pandas()
         if self.rows == "sentence":
@@ -86,11 +90,11 @@ class Labeller:
     def _fields(text: str, is_sentence: bool) -> Fields:
         return {"text": text, "sentences": [{"start": 0, "end": len(text)}] if is_sentence and text else None}
 
-    def _rows(self, fields: Fields, labels: Sequence[str]) -> list[Fields]:
+    def _rows(self, fields: Fields) -> list[Fields]:
         shared = {"model": fields["model"], "not_english": "not_english" in fields}
         if self.rows == "document":
-            return [shared | label_totals(fields, labels)]
-        columns = [SCORE + label for label in labels]
+            return [shared | label_totals(fields, self._labels)]
+        columns = [SCORE + label for label in self._labels]
         blank: Fields = {"start": 0, "end": 0, "labels": [], "evidence": {}, "scores": {}}
         return [
             {
@@ -115,7 +119,7 @@ def label_sentences(
     frame = texts.rename(columns=str)
     if frame.columns.has_duplicates:
         raise InputError("two columns of the data frame have the same name")
-    if not Labeller(Pipeline(), tuple(frame.columns), text_column).layout.id:
+    if not layout_of(frame.columns, text_column).id:
         frame.insert(0, "id", frame.index.to_flat_index())
     result = Labeller(Pipeline.of(**settings), tuple(frame.columns), text_column, rows)(frame)
     for flagged, what in ((result["error"].notna(), "error"), (result["not_english"].eq(True), "not_english")):

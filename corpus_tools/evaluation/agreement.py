@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
 from itertools import permutations
 from operator import ne
 from typing import TypeVar
@@ -57,7 +58,7 @@ class LabelSets:
             for number in range(len(record.sentences)):
                 yield [frozenset(given) for labels in counted if (given := labels[number]) is not None]
 
-    @property
+    @cached_property
     def _labels(self) -> list[str]:
         return sorted({label for unit in self._units() for given in unit for label in given})
 

@@ -18,7 +18,7 @@ from spacy_suicide_sent.output import SCRATCH_PREFIX, refuse_full_folder, staged
 from ..annotation import Pipeline
 from ..corpus import FINISHED, MANIFEST, files_of, format_of
 from ..formats.base import ReadOptions
-from ..frames import Labeller
+from ..frames import Labeller, layout_of
 
 _ROWS_AT_ONCE = 2000
 
@@ -71,7 +71,7 @@ class Run:
                 target = self._output / f"part-{len(self.partitions):06}.parquet"
                 self.partitions.append(Partition(group, schema, files[fragment.path], row, target))
                 row += group.row_groups[0].num_rows
-        has_id = Labeller(pipeline, tuple(schema.names), options.text_column).layout.id
+        has_id = layout_of(schema.names, options.text_column).id
         columns = tuple(schema.names if has_id else ["id", *schema.names])
         self.labeller = Labeller(pipeline.portable(), columns, options.text_column, rows or "sentence")
         self.stamp = pipeline.stamp
