@@ -5,11 +5,11 @@ import pandas as pd
 from common import DATA, run_parts
 
 from corpus_tools import read_corpus
-from corpus_tools.annotation import Pipeline, annotate_records
+from corpus_tools.annotation.annotator import AnnotatorSettings, annotate_records
 from corpus_tools.evaluation.scores import Scores
 from corpus_tools.formats.base import Fields
-from corpus_tools.training import Recipe
-from spacy_suicide_sent.training.settings import Settings
+from corpus_tools.training.recipe import Recipe
+from spacy_suicide_sent.training_settings import TrainingSettings
 
 TRAIN, DEV, LETTERS = (read_corpus(DATA / "notes" / f"{name}.jsonl") for name in ("train", "dev", "letters"))
 
@@ -25,7 +25,7 @@ def trained_f1(recipe: Recipe, train: list, *tests: list) -> list[str]:
 
 def systems() -> None:
     for system in ("rules", "paper-1", "paper-2", "paper-3", "tuned"):
-        print(system, *trained_f1(Recipe(Settings(system)), TRAIN, DEV, LETTERS), sep=" | ")
+        print(system, *trained_f1(Recipe(TrainingSettings(system)), TRAIN, DEV, LETTERS), sep=" | ")
 
 
 def calibration_error(predicted: list[Fields]) -> float:
@@ -45,7 +45,7 @@ def shipped() -> None:
     columns = {}
     for name, gold in (("dev", DEV), ("letters", LETTERS)):
         for model in ("default", "encoder"):
-            predicted = list(annotate_records(gold, Pipeline(model)))
+            predicted = list(annotate_records(gold, AnnotatorSettings(model)))
             found = summary(gold, predicted)
             in_gold = {label: score for label, score in found["labels"].items() if score["tp"] + score["fn"]}
             columns[name] = {label: score["tp"] + score["fn"] for label, score in in_gold.items()}
@@ -56,7 +56,7 @@ def shipped() -> None:
             print(f"calibration error {calibration_error(predicted):.3f}")
     print(pd.DataFrame(columns).to_csv(sep="|", float_format="%d"))
     for threshold in (0.15, None, 0.8):
-        found = summary(DEV, list(annotate_records(DEV, Pipeline(threshold=threshold))))["overall"]
+        found = summary(DEV, list(annotate_records(DEV, AnnotatorSettings(threshold=threshold))))["overall"]
         print(f"default on dev, threshold {threshold}: P {found['precision']:.2f}, R {found['recall']:.2f}")
 
 

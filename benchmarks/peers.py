@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch
 
-from spacy_suicide_sent.emotions.labels import LABELS
+from spacy_suicide_sent.schemes import shipped_scheme
 
 BAG_OF_WORDS = {
     "@architectures": "spacy.TextCatBOW.v3",
@@ -21,7 +21,7 @@ def textcat(model: dict | None = None) -> Language:
     """Untrained, which costs as much to run as trained."""
     nlp = spacy.blank("en")
     component = nlp.add_pipe("textcat_multilabel", config={"model": model} if model else {})
-    for label in LABELS:
+    for label in shipped_scheme().names:
         component.add_label(label)
     nlp.initialize()
     return nlp
@@ -32,7 +32,7 @@ def train_textcat(notes: list[dict], epochs: int) -> None:
     examples = [
         Example.from_dict(
             nlp.make_doc(note["text"][sentence["start"] : sentence["end"]]),
-            {"cats": {label: float(label in sentence["labels"]) for label in LABELS}},
+            {"cats": {label: float(label in sentence["labels"]) for label in shipped_scheme().names}},
         )
         for note in notes
         for sentence in note["sentences"]

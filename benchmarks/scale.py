@@ -13,7 +13,7 @@ import spacy
 from common import COMMAND, DATA, notes, run_parts, seconds, table
 
 from corpus_tools import write_corpus
-from spacy_suicide_sent.emotions.labels import LABELS
+from spacy_suicide_sent.schemes import shipped_scheme
 
 POSTS = table("cssrs/posts.csv")["text"].tolist()
 
@@ -77,7 +77,9 @@ def encoder() -> None:
     sentences = [note["text"][s["start"] : s["end"]] for note in dev for s in note["sentences"]]
     rate = len(sentences) / seconds(lambda: list(nlp.pipe(note["text"] for note in dev)))
     zero_shot, some = pipeline("zero-shot-classification", "facebook/bart-large-mnli"), sentences[::100]
-    peer = len(some) / seconds(lambda: zero_shot(some, list(LABELS), multi_label=True, batch_size=len(LABELS)))
+    peer = len(some) / seconds(
+        lambda: zero_shot(some, list(shipped_scheme().names), multi_label=True, batch_size=len(shipped_scheme().names))
+    )
     print(f"{rate:.0f} sentences/s on {os.cpu_count()} cores, {rate / peer:.0f} times bart-large-mnli's {peer:.2f}")
 
 

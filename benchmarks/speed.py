@@ -17,9 +17,9 @@ from prepare import written
 from spacy.language import Language
 
 from corpus_tools import SentenceEmotionClassifier, label_sentences, read_corpus, write_corpus
-from corpus_tools.annotation import forget_annotators
-from corpus_tools.cli import main
-from corpus_tools.training import Recipe
+from corpus_tools.annotation.annotator import forget_annotators
+from corpus_tools.commands.main import main
+from corpus_tools.training.recipe import Recipe
 from spacy_suicide_sent.authors.transformer import StyleMarkers
 from spacy_suicide_sent.text import word_types
 

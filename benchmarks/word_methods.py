@@ -14,8 +14,8 @@ from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_limits
 
+from corpus_tools.corpus.labelled_texts import read_labelled_texts
 from corpus_tools.formats.base import ReadOptions
-from corpus_tools.labelled_texts import read_labelled_texts
 from spacy_suicide_sent.text.lexicon import common_vectors, word_list
 from spacy_suicide_sent.words.clustering import HyperoctantClustering, coherence
 from spacy_suicide_sent.words.embeddings import EmotionalEmbeddings

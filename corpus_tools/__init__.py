@@ -5,11 +5,11 @@ from typing import Any
 
 # Imported on first use, because spaCy loads this package's entry point for every pipeline.
 _HOMES = {
-    "label_sentences": "frames",
-    "SentenceEmotionClassifier": "estimator",
-    "read_corpus": "corpus",
-    "write_corpus": "corpus",
-    "read_histories": "histories",
+    "label_sentences": "annotation.frames",
+    "SentenceEmotionClassifier": "training.estimator",
+    "read_corpus": "corpus.files",
+    "write_corpus": "corpus.files",
+    "read_histories": "corpus.histories",
     "show_notes": "report.notebook",
 }
 __all__ = list(_HOMES)

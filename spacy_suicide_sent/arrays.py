@@ -1,8 +1,11 @@
 """Array operations that the fast path shares."""
 
 import numpy as np
+from thinc.api import NumpyOps
 
 Array = np.ndarray
+
+_OPS = NumpyOps()
 
 
 def bounds_of(lengths: Array | list[int]) -> Array:
@@ -22,6 +25,13 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     lengths = ends - starts
     bounds = bounds_of(lengths)
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths), bounds
+
+
+def sum_runs(rows: Array, bounds: Array) -> Array:
+    """The sum of each run of rows. Several times faster than `np.add.reduceat`, and runs may be empty."""
+    if not rows.size:
+        return np.zeros((len(bounds) - 1, rows.shape[1]), np.float32)
+    return _OPS.reduce_sum(rows, (bounds[1:] - bounds[:-1]).astype(np.int32))  # type: ignore[arg-type,return-value]
 
 
 def sigmoid(logits: Array) -> Array:

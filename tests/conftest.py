@@ -6,7 +6,7 @@ import spacy
 from click.testing import CliRunner
 from hypothesis import settings
 
-from corpus_tools.cli import main
+from corpus_tools.commands.main import main
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

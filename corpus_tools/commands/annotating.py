@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..terminal import print_notes, say, shows_progress
 from . import options as shared
 from .streams import Stream, check_output, with_progress
+from .terminal import print_notes, say, shows_progress
 
 if TYPE_CHECKING:
-    from ..annotation import Pipeline
+    from ..annotation.annotator import AnnotatorSettings
     from ..formats.base import ReadOptions
 
 
@@ -34,7 +34,7 @@ def annotate(
     output: Path | None,
     kind: str | None,
     rows: str | None,
-    pipeline: Pipeline,
+    pipeline: AnnotatorSettings,
     jobs: int | None,
     scheduler: str | None,
     options: ReadOptions,
@@ -43,8 +43,8 @@ def annotate(
 
     Without -o, a terminal shows the labels and their evidence, and a pipe gets JSON Lines.
     """
-    from ..annotation import annotate_chunk, annotator_for, chunks, in_order
-    from ..corpus import write_encoded, writer_for
+    from ..annotation.annotator import annotate_chunk, annotator_for, chunks, in_order
+    from ..corpus.files import write_encoded, writer_for
 
     check_output(output, inputs)
     annotator_for(pipeline).warm_up()
@@ -96,8 +96,8 @@ def convert(
 
     With --sentences or --rows sentence, documents that have no sentences are split.
     """
-    from ..corpus import write_encoded, writer_for
-    from ..records import sentences_of
+    from ..corpus.docs import sentences_of
+    from ..corpus.files import write_encoded, writer_for
 
     check_output(output, inputs)
     writer, stream = writer_for(output, kind, rows), Stream()
@@ -122,7 +122,7 @@ def report(
     output: Path,
     title: str,
     word_scores: str | None,
-    pipeline: Pipeline,
+    pipeline: AnnotatorSettings,
     options: ReadOptions,
 ) -> None:
     """Write one self-contained HTML page of notes and charts.

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..terminal import print_table, say
 from . import options as shared
 from .streams import Stream, check_output, warn, with_progress
+from .terminal import print_table, say
 
 if TYPE_CHECKING:
     from spacy_suicide_sent.authors.markers import StyleCounter
 
+    from ..corpus.histories import HistoryOptions
     from ..formats.base import Fields, ReadOptions
-    from ..histories import HistoryOptions
 
 _SHOWN = ("marker", "mean_1", "mean_0", "cliffs_delta", "hedges_g", "kruskal_p_corrected", "dropped")
 
@@ -46,8 +46,8 @@ counting = shared.option_group(
 @shared.reading
 def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options: ReadOptions) -> None:
     """Write a row of style markers for each document."""
-    from ..annotation import chunks
-    from ..corpus import write_sheet
+    from ..annotation.annotator import chunks
+    from ..corpus.files import write_sheet
     from ..formats.table_writer import metadata
     from ..language import is_plainly_not_english
 
@@ -101,8 +101,8 @@ def groups(
     from spacy_suicide_sent.authors.screening.histories import labels_of
     from spacy_suicide_sent.authors.screening.paper import segment_markers
 
-    from ..corpus import write_sheet
-    from ..histories import read_histories
+    from ..corpus.files import write_sheet
+    from ..corpus.histories import read_histories
 
     for target in (output, plot):
         check_output(target, inputs)
@@ -117,7 +117,7 @@ def groups(
     rows = compare_groups(markers, labels == 1, counter.names, normality)
     write_sheet(rows, output) if output else print_table({key: row[key] for key in _SHOWN} for row in rows)
     if plot:
-        from ..plots import draw_group_differences, picture
+        from ..figures.plots import draw_group_differences, picture
 
         with picture(plot, "authors", (8, 8)) as figure:
             draw_group_differences(figure, rows)

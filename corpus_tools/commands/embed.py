@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..terminal import print_table
 from . import options as shared
 from .streams import check_output, print_json
+from .terminal import print_table
 
 if TYPE_CHECKING:
     from spacy_suicide_sent.words.embeddings import EmotionalEmbeddings
@@ -59,7 +59,7 @@ def embed(
     from spacy_suicide_sent.words.baselines import cross_validate
     from spacy_suicide_sent.words.embeddings import unit_vectors
 
-    from ..labelled_texts import read_labelled_texts
+    from ..corpus.labelled_texts import read_labelled_texts
 
     check_output(output, [file, Path(str(model.vectors))])
     as_file = output and output.suffix.lower() in (".txt", ".vec")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from spacy_suicide_sent.emotions.labels import LABELS
+from spacy_suicide_sent.schemes import shipped_scheme
 
-from ..terminal import print_table, printable, say
 from . import options as shared
 from .streams import check_output, print_json, warn, whole_corpus, with_progress, write_or_print
+from .terminal import print_table, printable, say
 
 if TYPE_CHECKING:
-    from ..annotation import Pipeline
+    from ..annotation.annotator import AnnotatorSettings
     from ..evaluation.scores import Scores
     from ..formats.base import ReadOptions
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def show_scores(
     systems: dict[str, Scores], seed: int, as_json: bool, paper: bool = False, output: Path | None = None
 ) -> None:
-    from ..corpus import write_sheet
+    from ..corpus.files import write_sheet
     from ..evaluation.scores import paired_difference
     from ..evaluation.tables import paper_tables, score_rows
 
@@ -66,14 +66,14 @@ def evaluate(
     as_json: bool,
     group_by: str | None,
     seed: int,
-    pipeline: Pipeline,
+    pipeline: AnnotatorSettings,
     options: ReadOptions,
 ) -> None:
     """Score models or predictions against gold labels.
 
     Each system after the first is also compared with the first, document by document.
     """
-    from ..annotation import annotate_records
+    from ..annotation.annotator import annotate_records
     from ..evaluation.alignment import predictions_on
     from ..evaluation.scores import Scores, labelled
     from ..formats.base import ReadOptions
@@ -92,7 +92,7 @@ def evaluate(
         given = whole_corpus([path], ReadOptions(options.format if same_kind else None))
         systems[str(path)] = Scores.of(gold, predictions_on(gold, given, str(path)), group_by)
     for label, score in next(iter(systems.values())).total.labels.items():
-        if label not in LABELS and not score.tp + score.fp:
+        if label not in shipped_scheme().names and not score.tp + score.fp:
             warn(f'"{label}" is not one of the 15 labels, and was never predicted')
     if len({Path(name).name for name in systems}) == len(systems):
         systems = {Path(name).name: scores for name, scores in systems.items()}
@@ -107,7 +107,7 @@ def evaluate(
 @shared.reading
 def agree(inputs: tuple[Path, ...], output: Path | None, kind: str | None, as_json: bool, options: ReadOptions) -> None:
     """Give Krippendorff's alpha between labelled copies of a corpus."""
-    from ..corpus import write_corpus
+    from ..corpus.files import write_corpus
     from ..evaluation.agreement import LabelSets
 
     check_output(output, inputs)
@@ -133,18 +133,18 @@ def shares(
     gold: bool,
     output: Path | None,
     group_by: str | None,
-    pipeline: Pipeline,
+    pipeline: AnnotatorSettings,
     options: ReadOptions,
 ) -> None:
     """Give each label's share of sentences and documents, with intervals.
 
     Predictions are counted as they are, and anything else is annotated first, unless --gold is given.
     """
-    from ..annotation import predicted
-    from ..corpus import read_strictly
+    from ..annotation.annotator import predicted
+    from ..corpus.files import read_strictly
+    from ..corpus.records import Record, without_predictions
     from ..evaluation.scores import labelled
     from ..evaluation.shares import share_rows
-    from ..records import Record, without_predictions
 
     check_output(output, inputs)
     records = with_progress(read_strictly(inputs, options, warn))

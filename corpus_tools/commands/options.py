@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from spacy_suicide_sent.training.settings import SYSTEMS, Settings
+from spacy_suicide_sent.training_settings import SYSTEMS, TrainingSettings
 
-from ..terminal import shows_progress
+from .terminal import shows_progress
 
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 FORMATS = "jsonl text i2b2 i2b2-inline csv tsv xlsx parquet docbin label-studio".split()
@@ -35,16 +35,18 @@ def option_group(name: str, build: Callable[..., Any] | str, **options: Callable
 
 
 def _pipeline(**values: Any) -> Any:
-    from ..annotation import Pipeline
+    from ..annotation.annotator import AnnotatorSettings
 
-    return Pipeline.of(**values)
+    return AnnotatorSettings.of(**values)
 
 
 def _recipe(base: str | None, group_by: str | None, ripper: str, **values: Any) -> Any:
-    from ..training import Recipe
+    from ..training.recipe import Recipe
 
     pipeline = _pipeline(**{key: values.pop(key) for key in _COMPONENT})
-    settings = Settings(**values, ripper=tuple(ripper.lower().replace(",", " ").split()), progress=shows_progress())
+    settings = TrainingSettings(
+        **values, ripper=tuple(ripper.lower().replace(",", " ").split()), progress=shows_progress()
+    )
     return Recipe(settings, pipeline, base, group_by)
 
 
@@ -60,7 +62,7 @@ def vectors(default: str) -> Callable:
 inputs = click.argument("inputs", nargs=-1, type=PATH)
 corpora = click.argument("inputs", nargs=-1, type=PATH, required=True, metavar="CORPUS...")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-seed = click.option("--seed", type=click.IntRange(0, 2**24), default=Settings.seed, help="For random choices.")
+seed = click.option("--seed", type=click.IntRange(0, 2**24), default=TrainingSettings.seed, help="For random choices.")
 folds = click.option("--folds", type=click.IntRange(2), default=5, help="Cross-validation folds.")
 model = click.option("--model", default="default", help="default, encoder, rules, or a folder made by train.")
 group_by = click.option("--group-by", metavar="COLUMN", help="Keep documents with the same value together.")
@@ -77,7 +79,7 @@ normality = click.option("--normality/--no-normality", default=True, help="Selec
 
 histories = option_group(
     "columns",
-    "corpus_tools.histories:HistoryOptions",
+    "corpus_tools.corpus.histories:HistoryOptions",
     author_column=click.option("--author-column", metavar="NAME", help="If not author, user or subject."),
     label_column=click.option("--label-column", metavar="NAME", help="The author's class, if not label."),
     order_column=click.option("--order-column", metavar="NAME", help="A number or a date, if not order or date."),
@@ -112,10 +114,12 @@ training = option_group(
     base=click.option("--base", metavar="MODEL", help="Start from default, encoder or a model's folder."),
     group_by=group_by,
     min_documents=click.option(
-        "--min-documents", default=Settings.min_documents, help="Keep only wording found in so many documents."
+        "--min-documents", default=TrainingSettings.min_documents, help="Keep only wording found in so many documents."
     ),
-    ripper=click.option("--ripper", default=",".join(Settings.ripper), help="Labels to try RIPPER on, all or none."),
-    epochs=click.option("--epochs", type=float, default=Settings.epochs, help="For the encoder."),
+    ripper=click.option(
+        "--ripper", default=",".join(TrainingSettings.ripper), help="Labels to try RIPPER on, all or none."
+    ),
+    epochs=click.option("--epochs", type=float, default=TrainingSettings.epochs, help="For the encoder."),
     encoder_layers=click.option("--encoder-layers", type=click.IntRange(1), help="How many of the base's to keep."),
     seed=seed,
     **_COMPONENT,

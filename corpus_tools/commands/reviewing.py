@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..terminal import say
 from . import options as shared
 from .streams import check_output, warn, whole_corpus, with_progress
+from .terminal import say
 
 if TYPE_CHECKING:
     from ..formats.base import ReadOptions
-    from ..training import Recipe
+    from ..training.recipe import Recipe
 
 _WORTH_LABELLING = 200
 
@@ -41,7 +41,7 @@ def sample(
     """
     from spacy_suicide_sent.output import refuse_existing
 
-    from ..corpus import read_strictly, write_corpus
+    from ..corpus.files import read_strictly, write_corpus
     from ..evaluation.sampling import blind_sample
 
     check_output(output, inputs)
@@ -85,17 +85,17 @@ def review(
     """
     from dataclasses import replace
 
-    from spacy_suicide_sent.emotions.labels import LABELS, clean_label
     from spacy_suicide_sent.output import refuse_existing
+    from spacy_suicide_sent.schemes import clean_label, shipped_scheme
 
-    from ..annotation import annotate_records
-    from ..corpus import read_strictly, sheet_format, write_corpus, write_sheet
-    from ..records import Record
-    from ..review import corrected, doubtful_labels, worth_labelling
+    from ..annotation.annotator import annotate_records
+    from ..corpus.files import read_strictly, sheet_format, write_corpus, write_sheet
+    from ..corpus.records import Record
+    from ..training.review import corrected, doubtful_labels, worth_labelling
 
     check_output(output, [*inputs, *filter(None, [corrections])])
     if corrections:
-        known = {*LABELS, *map(clean_label, new_label)}
+        known = {*shipped_scheme().names, *map(clean_label, new_label)}
         copy, changed = corrected(
             whole_corpus(inputs, options), corrections, known, recipe.pipeline.sentences or "auto"
         )

@@ -10,9 +10,9 @@ import click
 
 from spacy_suicide_sent.errors import InputError
 
-from ..terminal import print_table, printable, say
 from . import options as shared
 from .streams import check_output, warn, with_progress, write_or_print
+from .terminal import print_table, printable, say
 
 if TYPE_CHECKING:
     from ..formats.base import ReadOptions
@@ -39,12 +39,12 @@ def check(
     options: ReadOptions,
 ) -> None:
     """Run the examples and near misses of a rule file or folder, or of the shipped rules."""
-    from spacy_suicide_sent.emotions.rule_files import read_rule_files, shipped_rules_folder
-    from spacy_suicide_sent.emotions.rules import RuleSet
+    from spacy_suicide_sent.rules.files import read_rule_files, shipped_rules_folder
+    from spacy_suicide_sent.rules.rule_set import RuleSet
 
-    from ..corpus import read_strictly
-    from ..records import blank_pipeline, load_pipeline
-    from ..rule_checks import failed_examples, hit_rows
+    from ..corpus.docs import blank_pipeline, load_pipeline
+    from ..corpus.files import read_strictly
+    from ..rules.checks import failed_examples, hit_rows
 
     check_output(output, corpus)
     found = RuleSet(read_rule_files(path or shipped_rules_folder()))
@@ -66,7 +66,7 @@ def expand(path: Path) -> None:
     """Fill a rule file's marked classes from WordNet, in place."""
     from spacy_suicide_sent.output import staged
 
-    from ..synonyms import expand as with_synonyms
+    from ..rules.synonyms import expand as with_synonyms
 
     try:
         expanded = with_synonyms(path.read_text(encoding="utf-8-sig"), str(path))
@@ -80,7 +80,7 @@ def expand(path: Path) -> None:
 @shared.model
 def learned(model: str) -> None:
     """Print each label's voters, and the model's RIPPER rules in words."""
-    from spacy_suicide_sent.emotions.storage import load_model
+    from spacy_suicide_sent.labelling.model_files import load_model
 
     classifiers = load_model(model).classifiers
     print_table(

@@ -10,16 +10,16 @@ import click
 from spacy_suicide_sent.authors.screening.settings import SYSTEMS, ScreeningSettings
 from spacy_suicide_sent.errors import InputError
 
-from ..terminal import print_table, say
 from . import options as shared
 from .streams import check_output, print_json, with_progress, write_or_print
+from .terminal import print_table, say
 
 if TYPE_CHECKING:
     from spacy_suicide_sent.authors.screening.histories import History
     from spacy_suicide_sent.authors.screening.model import ScreeningModel
 
+    from ..corpus.histories import HistoryOptions
     from ..formats.base import ReadOptions
-    from ..histories import HistoryOptions
 
 model_folder = click.argument("model", type=shared.PATH)
 posts = click.argument("inputs", nargs=-1, type=shared.PATH, required=True, metavar="POSTS...")
@@ -35,7 +35,7 @@ screening = shared.option_group(
 
 
 def _read(inputs: tuple[Path, ...], columns: HistoryOptions, options: ReadOptions, labelled: bool) -> list[History]:
-    from ..histories import read_histories
+    from ..corpus.histories import read_histories
 
     return read_histories(*inputs, reading=options, options=columns, labelled=labelled)
 
@@ -201,8 +201,8 @@ def plot(
     model: Path, inputs: tuple[Path, ...], author: str, output: Path, columns: HistoryOptions, options: ReadOptions
 ) -> None:
     """Draw one author's scores and emotions over time."""
-    from ..frames import label_sentences
-    from ..plots import draw_author, picture
+    from ..annotation.frames import label_sentences
+    from ..figures.plots import draw_author, picture
 
     check_output(output, inputs)
     history = next((one for one in _read(inputs, columns, options, labelled=False) if one.author == author), None)

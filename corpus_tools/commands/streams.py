@@ -11,11 +11,11 @@ import click
 
 from spacy_suicide_sent.errors import InputError
 
-from ..terminal import print_table, say, shows_progress
+from .terminal import print_table, say, shows_progress
 
 if TYPE_CHECKING:
+    from ..corpus.records import Record
     from ..formats.base import Fields, ReadOptions
-    from ..records import Record
 
 T = TypeVar("T")
 
@@ -28,14 +28,14 @@ def warn(message: object) -> None:
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
-    from .. import corpus
+    from ..corpus import files as corpus
 
     if output:
         corpus.check_output(output, list(inputs))
 
 
 def whole_corpus(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
-    from ..corpus import read_corpus
+    from ..corpus.files import read_corpus
 
     return read_corpus(*inputs, options=options, warn=warn)
 
@@ -47,7 +47,7 @@ def with_progress(items: Iterable[T], shown: bool = True, unit: str = "documents
 
 
 def write_or_print(rows: Iterable[Fields], output: Path | None) -> None:
-    from ..corpus import write_sheet
+    from ..corpus.files import write_sheet
 
     write_sheet(rows, output) if output else print_table(rows)
 
@@ -67,7 +67,7 @@ class Stream:
         self._not_english_places: list[str] = []
 
     def read(self, inputs: Sequence[Path], options: ReadOptions) -> Iterator[Record]:
-        from ..corpus import read_items
+        from ..corpus.files import read_items
 
         if not inputs and sys.stdin.isatty():
             raise click.UsageError("Name files or folders, or pipe text in.")

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..terminal import say
 from . import options as shared
 from .measuring import show_scores
 from .streams import check_output, whole_corpus
+from .terminal import say
 
 if TYPE_CHECKING:
     from ..formats.base import ReadOptions
-    from ..training import Recipe
+    from ..training.recipe import Recipe
 
 
 @click.command()
@@ -30,7 +30,7 @@ def train(
 ) -> None:
     """Train a model that --model and spacy.load both open."""
     from ..evaluation.scores import labelled
-    from ..training import refuse_other_than_model
+    from ..training.recipe import refuse_other_than_model
 
     check_output(output, [*inputs, *taught, *map(Path, filter(None, [recipe.base]))])
     refuse_other_than_model(output)
@@ -56,7 +56,7 @@ def crossval(
     inputs: tuple[Path, ...], folds: int, output: Path | None, as_json: bool, recipe: Recipe, options: ReadOptions
 ) -> None:
     """Score a system on documents that it was not trained on."""
-    from ..corpus import write_corpus, writer_for
+    from ..corpus.files import write_corpus, writer_for
     from ..evaluation.scores import Scores, labelled
 
     check_output(output, inputs)

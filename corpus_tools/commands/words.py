@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..terminal import print_table, say
 from . import options as shared
 from .embed import embed
 from .streams import check_output, print_json, warn, whole_corpus, with_progress, write_or_print
+from .terminal import print_table, say
 
 if TYPE_CHECKING:
     from spacy_suicide_sent.words.clustering import HyperoctantClustering
     from spacy_suicide_sent.words.fitting import ScoreSettings
 
+    from ..corpus.records import Record
     from ..formats.base import ReadOptions
-    from ..records import Record
 
 _PICTURES = ("top", "histogram", "pca", "clusters")
 _WORDS_SHOWN = 10
@@ -62,7 +62,7 @@ def _messages(records: list[Record], language: str, tags: str | None) -> tuple[l
 
 
 def _clusters(table: Any, clusterer: HyperoctantClustering, centred: bool) -> tuple[Any, list]:
-    from ..word_tables import clusters_of
+    from ..figures.word_tables import clusters_of
 
     vectors = table.vectors.matrix - centred * table.vectors.matrix.mean(axis=0)
     return vectors, clusters_of(vectors, clusterer)
@@ -78,8 +78,8 @@ def fit(
     inputs: tuple[Path, ...], output: Path, tag_column: str | None, settings: ScoreSettings, options: ReadOptions
 ) -> None:
     """Fit cognitive-emotional scores to a corpus."""
+    from spacy_suicide_sent.file_format import write_files
     from spacy_suicide_sent.output import refuse_other_folder, staged
-    from spacy_suicide_sent.saved import write_files
     from spacy_suicide_sent.words.fitting import missing_seeds_in_words
     from spacy_suicide_sent.words.scores import FORMAT
 
@@ -103,7 +103,7 @@ def top(table: str, count: int, with_seeds: bool, against: str | None, output: P
     """List a table's most positive and most negative words."""
     from spacy_suicide_sent.words.scores import load_scores
 
-    from ..word_tables import changes, top_rows
+    from ..figures.word_tables import changes, top_rows
 
     scores = load_scores(table)
     if against:
@@ -161,8 +161,8 @@ def plot(
     """Draw a table's top words, scores, principal components and clusters."""
     from spacy_suicide_sent.words.scores import load_scores
 
-    from .. import plots
-    from ..word_tables import top_rows
+    from ..figures import plots
+    from ..figures.word_tables import top_rows
 
     scores = load_scores(table)
     draw = {
@@ -202,7 +202,7 @@ def compare(
 
     from spacy_suicide_sent.words.comparison import compare_representations
 
-    from ..labelled_texts import class_of
+    from ..corpus.labelled_texts import class_of
 
     records = whole_corpus(inputs, options)
     docs, levels = _messages(records, settings.language, tag_column)

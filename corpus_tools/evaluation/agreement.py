@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from spacy_suicide_sent.errors import InputError
 
+from ..corpus.records import Record, without_predictions
 from ..formats.base import Fields
-from ..records import Record, without_predictions
 from .alignment import Labels, counterparts, labels_on
 
 Value = TypeVar("Value", bound=Hashable)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from spacy_suicide_sent.errors import InputError
 
-from ..records import Record
+from ..corpus.records import Record
 
 Labels = list[str] | None
 

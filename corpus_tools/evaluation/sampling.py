@@ -4,9 +4,10 @@ import heapq
 import random
 from collections.abc import Iterable
 
+from ..corpus.docs import sentences_of
+from ..corpus.records import Record
 from ..formats.base import Fields
 from ..language import is_plainly_not_english
-from ..records import Record, sentences_of
 
 
 def blind_sample(records: Iterable[Record], size: int, seed: int, mode: str, keep: tuple[str, ...]) -> list[Fields]:

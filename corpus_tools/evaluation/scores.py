@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from spacy_suicide_sent.arrays import Array
-from spacy_suicide_sent.emotions.scoring import Tally
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.scoring import Tally
 
-from ..records import Record
+from ..corpus.records import Record
 from .alignment import Labels
 
 RESAMPLES = 1000

@@ -9,8 +9,8 @@ from scipy.stats import t as student
 
 from spacy_suicide_sent.arrays import Array
 
+from ..corpus.records import Record
 from ..formats.base import Fields
-from ..records import Record
 
 
 def clustered_share(hits: Array, totals: Array) -> tuple[float | None, float | None, float | None]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from spacy_suicide_sent.errors import InputError
 
-from ..records import MOST_CHARACTERS, Record
+from ..corpus.records import MOST_CHARACTERS, Record
 
 STANDARD_INPUT = Path("-")
 LONGEST_LINE = 100 * MOST_CHARACTERS

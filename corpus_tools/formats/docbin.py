@@ -14,7 +14,8 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES, overlapping
 from spacy_suicide_sent.text.sentences import find_sentences
 
-from ..records import Record, blank_pipeline, to_gold_doc
+from ..corpus.docs import blank_pipeline, to_gold_doc
+from ..corpus.records import Record
 from .base import Fields, Item, Source, Writer, checked
 
 # The attrs of the sentences group keep the record's other fields, as JSON.

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import orjson
 
-from spacy_suicide_sent.emotions.labels import clean_label
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.schemes import clean_label
 
-from ..records import Record, sentences_of
+from ..corpus.docs import sentences_of
+from ..corpus.records import Record
 from .base import Fields, Item, Source, Writer, checked
 
 MOST_CHARACTERS_IN_FILE = 500_000_000

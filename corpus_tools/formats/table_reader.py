@@ -9,8 +9,8 @@ from typing import Any
 
 import orjson
 
-from spacy_suicide_sent.emotions.labels import CODES, LABELS, clean_label
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.schemes import clean_label, shipped_scheme
 
 from .base import Fields, Item, ReadOptions, Source, checked
 from .sheets import NoHeaderError, Row, column_key, read_rows
@@ -36,10 +36,17 @@ def parse_labels(cell: Any, place: str) -> list[str] | None:
         return None
     if UNLABELLED in labels:
         raise InputError(f'{place}: "{UNLABELLED}" marks an unlabelled sentence and cannot stand beside a label')
-    spaced = [label.split() if set(label.split()) <= {*LABELS, *CODES} else [label] for label in labels]
-    found = sorted({CODES.get(label, label) for label in chain.from_iterable(spaced)} - {NO_LABEL, "-"})
+    spaced = [
+        label.split() if set(label.split()) <= {*shipped_scheme().names, *shipped_scheme().codes} else [label]
+        for label in labels
+    ]
+    found = sorted(
+        {shipped_scheme().codes.get(label, label) for label in chain.from_iterable(spaced)} - {NO_LABEL, "-"}
+    )
     for label in found:
-        if label not in LABELS and (meant := get_close_matches(label, LABELS, 1, _TYPING_ERROR)):
+        if label not in shipped_scheme().names and (
+            meant := get_close_matches(label, shipped_scheme().names, 1, _TYPING_ERROR)
+        ):
             raise InputError(f'{place}: a label is nearly "{meant[0]}"; mend its spelling')
     return found
 
@@ -90,10 +97,10 @@ class Layout:
         likely = [
             name
             for name in _find(names, ["label", "emotion"])
-            if any(label in str(row[name]).lower() for row in sample for label in LABELS)
+            if any(label in str(row[name]).lower() for row in sample for label in shipped_scheme().names)
         ]
         labels = named(options.labels_column, ["labels", "emotions", *likely])
-        flags = [] if labels else [name for name in names if clean_label(name) in LABELS]
+        flags = [] if labels else [name for name in names if clean_label(name) in shipped_scheme().names]
         if not all(str(row[name]).strip().lower() in _YES + _NO for row in sample for name in flags):
             flags = []
         predicted = "model" in names and any(name.startswith(SCORE) or name == "sentence_count" for name in names)

@@ -12,7 +12,7 @@ from typing import Any
 
 import orjson
 
-from spacy_suicide_sent.emotions.labels import LABELS, clean_label
+from spacy_suicide_sent.schemes import clean_label, shipped_scheme
 
 from .base import Fields, Writer
 from .sheets import write_rows
@@ -98,7 +98,9 @@ def document_rows(fields: Fields) -> list[NamedRow]:
     if any(sentence.get("labels") is not None for sentence in sentences) or (
         "model" in fields and "sentences" in fields
     ):
-        totals = label_totals(fields, (sentences and sentences[0].get("scores")) or fields.get("covers") or LABELS)
+        totals = label_totals(
+            fields, (sentences and sentences[0].get("scores")) or fields.get("covers") or shipped_scheme().names
+        )
         row = {f"source_{name}" if name in totals else name: cell for name, cell in row.items()} | totals
     return [(tuple(row), list(row.values()))]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from ..records import Record
+from ..corpus.records import Record
 
 PARTS = ("first fifth", "second", "third", "fourth", "last fifth")
 

@@ -8,8 +8,9 @@ from spacy.tokens import Doc
 
 from spacy_suicide_sent.span_groups import EMOTIONS
 
-from ..annotation import Pipeline
-from ..records import Record, with_predictions
+from ..annotation.annotator import AnnotatorSettings
+from ..corpus.docs import with_predictions
+from ..corpus.records import Record
 from .notes import Note
 from .page import annotated_within_limits, templates
 
@@ -36,6 +37,6 @@ def show_notes(notes: Shown | Iterable[Shown], **settings: Any) -> NoteView:
     """Texts, Docs or records. Those with no predictions are annotated with the component `settings`."""
     several = [notes] if isinstance(notes, str | Doc | Record | dict) else notes
     records = (_record(note, f"note {number}") for number, note in enumerate(several, 1))
-    results = annotated_within_limits(records, Pipeline.of(**settings))
+    results = annotated_within_limits(records, AnnotatorSettings.of(**settings))
     views = [Note.of(record, number) for number, record in enumerate(results, 1)]
     return NoteView(templates().get_template("notes.html").render(notes=views))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from spacy_suicide_sent.text.tokenising import make_doc
 from spacy_suicide_sent.words.scores import WordScores
 
+from ..corpus.docs import blank_pipeline
+from ..corpus.records import Record
 from ..formats.table_writer import reason_in_words
-from ..records import Record, blank_pipeline
 
 _DETAIL_LENGTH = 60
 _NOT_DETAILS = ("id", "text", "model", "not_english", "covers", "training_weight")

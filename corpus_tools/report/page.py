@@ -7,15 +7,15 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from spacy_suicide_sent.emotions.storage import SHIPPED_NAMES, load_model
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.labelling.model_files import SHIPPED_NAMES, load_model
+from spacy_suicide_sent.schemes import shipped_scheme
 from spacy_suicide_sent.words.scores import load_scores
 
-from ..annotation import Pipeline, predicted
+from ..annotation.annotator import AnnotatorSettings, predicted
+from ..corpus.records import Record
 from ..evaluation.scores import Scores
 from ..evaluation.tables import score_rows
-from ..palette import colour_of
-from ..records import Record
 from .charts import PARTS, Charts
 from .notes import Note
 
@@ -28,12 +28,12 @@ def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    environment.filters["colour"] = colour_of
+    environment.filters["colour"] = shipped_scheme().colour_of
     environment.filters["figure"] = lambda value: "" if value is None else f"{value:.2f}"
     return environment
 
 
-def annotated_within_limits(records: Iterable[Record], pipeline: Pipeline) -> list[Record]:
+def annotated_within_limits(records: Iterable[Record], pipeline: AnnotatorSettings) -> list[Record]:
     kept, size = [], 0
     for record in records:
         kept.append(record)
@@ -44,7 +44,7 @@ def annotated_within_limits(records: Iterable[Record], pipeline: Pipeline) -> li
     return list(predicted(kept, pipeline))
 
 
-def _held_out(models: set[str], pipeline: Pipeline) -> dict[str, dict[str, float]]:
+def _held_out(models: set[str], pipeline: AnnotatorSettings) -> dict[str, dict[str, float]]:
     """What training measured, if the predictions come from one model that is at hand."""
     name = next(iter(models), None)
     if len(models) != 1 or pipeline.threshold or name not in (pipeline.name, *SHIPPED_NAMES):
@@ -53,7 +53,9 @@ def _held_out(models: set[str], pipeline: Pipeline) -> dict[str, dict[str, float
     return {label: union.held_out for label, union in unions.items() if union.held_out}
 
 
-def report_page(records: Iterable[Record], pipeline: Pipeline, title: str, word_scores: str | None = None) -> str:
+def report_page(
+    records: Iterable[Record], pipeline: AnnotatorSettings, title: str, word_scores: str | None = None
+) -> str:
     table = load_scores(word_scores) if word_scores else None
     results = annotated_within_limits(records, pipeline)
     notes = [Note.of(record, number, table) for number, record in enumerate(results, 1)]

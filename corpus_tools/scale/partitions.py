@@ -15,10 +15,10 @@ from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.output import SCRATCH_PREFIX, refuse_full_folder, staged
 
-from ..annotation import Pipeline
-from ..corpus import FINISHED, MANIFEST, files_of, format_of
+from ..annotation.annotator import AnnotatorSettings
+from ..annotation.frames import Labeller, layout_of
+from ..corpus.files import FINISHED, MANIFEST, files_of, format_of
 from ..formats.base import ReadOptions
-from ..frames import Labeller, layout_of
 
 _ROWS_AT_ONCE = 2000
 
@@ -50,7 +50,7 @@ class Partition:
 
 class Run:
     def __init__(
-        self, inputs: Sequence[Path], output: Path, pipeline: Pipeline, options: ReadOptions, rows: str | None
+        self, inputs: Sequence[Path], output: Path, pipeline: AnnotatorSettings, options: ReadOptions, rows: str | None
     ) -> None:
         files = {str(path.resolve()): name for path, name in files_of(inputs, options)}
         if other := next((path for path in files if (options.format or format_of(Path(path))) != "parquet"), None):

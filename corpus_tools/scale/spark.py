@@ -8,8 +8,8 @@ import pandas as pd
 
 from spacy_suicide_sent.extras import require
 
-from ..annotation import Pipeline
-from ..frames import Labeller
+from ..annotation.annotator import AnnotatorSettings
+from ..annotation.frames import Labeller
 
 
 def _label_batches(labeller: Labeller, stamp: str, batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
@@ -25,7 +25,7 @@ def map_function(
     from pyspark.sql.pandas.types import from_arrow_schema
     from pyspark.sql.types import StructField, StructType
 
-    labeller = Labeller(Pipeline.of(**settings).portable(), tuple(schema.names), text_column, rows)
+    labeller = Labeller(AnnotatorSettings.of(**settings).portable(), tuple(schema.names), text_column, rows)
     kept = [StructField(new, schema[name].dataType) for name, new in labeller.passed_on.items()]
     result = StructType([*kept, *from_arrow_schema(labeller.results)])
     return partial(_label_batches, labeller, labeller.pipeline.stamp), result

@@ -10,7 +10,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..errors import InputError
-from ..saved import Format, write_files
+from ..file_format import Format, write_files
 from ..text.sentences import MODES
 
 # Larger batches are no faster, and their arrays outgrow the processor's cache.

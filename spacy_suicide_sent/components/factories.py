@@ -35,7 +35,7 @@ def make_suicide_sent(
     encoder_base: str | None,
     scorer: Callable,
 ) -> Callable:
-    from .emotions import SuicideSent
+    from .labeller import SuicideSent
 
     return SuicideSent(name, model, sentences, scorer, threshold, rules, encoder_base)
 
@@ -56,7 +56,7 @@ def make_placeholders(nlp: Language, name: str, sentences: str) -> Callable:
 
 @_voting_factory("suicide_sent_rules", rules=["model"])
 def make_rules(nlp: Language, name: str, model: str, sentences: str, rules: list[str], scorer: Callable) -> Callable:
-    from .emotions import RuleStage
+    from .labeller import RuleStage
 
     return RuleStage(name, model, sentences, scorer, rules=rules)
 
@@ -71,14 +71,14 @@ def make_classifier(
     encoder_base: str | None,
     scorer: Callable,
 ) -> Callable:
-    from .emotions import ClassifierStage
+    from .labeller import ClassifierStage
 
     return ClassifierStage(name, model, sentences, scorer, threshold, encoder_base=encoder_base)
 
 
 @_voting_factory("suicide_sent_lookup")
 def make_lookup(nlp: Language, name: str, model: str, sentences: str, scorer: Callable) -> Callable:
-    from .emotions import LookupStage
+    from .labeller import LookupStage
 
     return LookupStage(name, model, sentences, scorer)
 
@@ -108,6 +108,6 @@ def make_scorer() -> Callable:
 
 @registry.callbacks("suicide_sent.fresh_vocab.v1")
 def make_fresh_vocab() -> Callable[[Language], Language]:
-    from .saving import with_fresh_vocab
+    from .fresh_vocab import with_fresh_vocab
 
     return with_fresh_vocab

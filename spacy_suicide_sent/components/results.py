@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Span, SpanGroup
 
-from ..emotions.votes import ClassifierVotes, LookupVotes, Verdict, Votes, decide
+from ..labelling.votes import ClassifierVotes, LookupVotes, Verdict, Votes, decide
 from ..span_groups import EMOTIONS
 from ..text.words import Words
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..emotions.labels import clean_label
-from ..emotions.scoring import Tally
+from ..schemes import clean_label
+from ..scoring import Tally
 from ..span_groups import EMOTIONS, SENTENCES, overlapping
 from ..text.sentences import find_sentences
 

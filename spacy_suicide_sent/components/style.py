@@ -7,7 +7,7 @@ from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc, SpanGroup
 
 from ..authors.markers import StyleCounter
-from ..saved import Format
+from ..file_format import Format
 from ..span_groups import STYLE
 from .base import SavedPipe
 

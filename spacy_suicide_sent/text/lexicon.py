@@ -6,7 +6,7 @@ from importlib.resources import files
 import numpy as np
 
 from ..arrays import Array
-from ..saved import SHIPPED
+from ..file_format import SHIPPED
 
 PATTERNS = files("spacy_suicide_sent.patterns")
 

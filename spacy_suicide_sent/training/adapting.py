@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, KeyIndex
-from ..emotions.encoder import Encoder
-from ..emotions.features import Features
-from ..emotions.linear import Linear
-from .data import TrainingSet
+from ..text.ngrams import Features
+from ..training_data.training_set import TrainingSet
+from ..voters.encoder import Encoder
+from ..voters.linear import Linear
 
 _RARE_LABEL_LOGIT = -3.0
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..emotions.lookup import Lookup, line_keys
-from .data import TrainingSet
-from .vocabulary import document_counts
+from ..labelling.lookup import Lookup, line_keys
+from ..training_data.training_set import TrainingSet
+from ..training_data.vocabulary import document_counts
 
 
 def fit_lookup(data: TrainingSet, min_documents: int, base: Lookup | None = None) -> Lookup:

@@ -3,14 +3,14 @@
 import numpy as np
 from tqdm import tqdm
 
-from ..emotions.classifiers import Classifiers, Union
-from ..emotions.rule_files import Rule
-from ..emotions.rules import RuleSet
-from .data import TrainingSet
-from .naive_bayes import fit_naive_bayes
-from .ripper import RULE_SETS, fit_ripper
-from .settings import Settings
-from .vocabulary import Vocabulary, on_shared_ngrams
+from ..labelling.classifiers import Classifiers, Union
+from ..rules.files import Rule
+from ..rules.rule_set import RuleSet
+from ..training_data.training_set import TrainingSet
+from ..training_data.vocabulary import Vocabulary, on_shared_ngrams
+from ..training_settings import TrainingSettings
+from ..voters.naive_bayes_trainer import fit_naive_bayes
+from ..voters.ripper_trainer import RULE_SETS, fit_ripper
 
 _PRACTICAL = {"instructions", "information"}
 _NAIVE_BAYES = _PRACTICAL | {"blame", "guilt", "hopelessness", "thankfulness"}
@@ -26,7 +26,7 @@ def paper_rules(rules: RuleSet, system: str | None) -> RuleSet:
     return rules.only(is_used)
 
 
-def fit_paper(data: TrainingSet, rules: RuleSet, settings: Settings) -> Classifiers:
+def fit_paper(data: TrainingSet, rules: RuleSet, settings: TrainingSettings) -> Classifiers:
     """A label of the user's own, which has no rules, goes to Naive Bayes."""
     own = set(data.labels).difference(rules.labels)
     by_bayes = (_PRACTICAL if settings.system == "paper-2" else _NAIVE_BAYES) | own

@@ -5,18 +5,18 @@ from dataclasses import replace
 from spacy.tokens import Doc
 from threadpoolctl import threadpool_limits
 
-from ..emotions.model import Model
-from ..emotions.rules import RuleSet
 from ..errors import InputError
-from .data import TrainingSet
+from ..labelling.model import Model
+from ..rules.rule_set import RuleSet
+from ..training_data.training_set import TrainingSet
+from ..training_settings import TrainingSettings
+from .cross_validation import TunedTrainer
 from .lookup import fit_lookup
 from .paper import fit_paper, paper_rules
-from .settings import Settings
-from .tuned import TunedTrainer
 
 
 def train(
-    docs: list[Doc], rules: RuleSet, settings: Settings, base: Model | None = None, sentences: str = "auto"
+    docs: list[Doc], rules: RuleSet, settings: TrainingSettings, base: Model | None = None, sentences: str = "auto"
 ) -> Model:
     system = settings.system or (base.system if base else "tuned")
     settings = replace(settings, system=system)
@@ -26,7 +26,7 @@ def train(
         return Model.of_rules(rules)
     inherited = base.classifiers.labels if base else ()
     data = TrainingSet.from_docs(docs, tuple(dict.fromkeys(inherited + rules.labels)), sentences)
-    if unknown := set(settings.ripper).difference(data.labels, Settings.ripper, ["all", "none"]):
+    if unknown := set(settings.ripper).difference(data.labels, TrainingSettings.ripper, ["all", "none"]):
         raise InputError(f"RIPPER was asked for labels that the corpus lacks: {', '.join(sorted(unknown))}")
     lookup = fit_lookup(data, settings.min_documents, base.lookup if base else None)
 

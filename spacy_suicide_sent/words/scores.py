@@ -11,7 +11,7 @@ from spacy.attrs import IDX, LOWER
 from spacy.tokens import Doc
 
 from ..arrays import Array, KeyIndex, bounds_of
-from ..saved import SHIPPED, Format
+from ..file_format import SHIPPED, Format
 from ..text.lexicon import common_vectors, word_list
 from ..text.words import keys_of
 from .seeds import Seeds

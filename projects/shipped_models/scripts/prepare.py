@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from spacy_suicide_sent.emotions.labels import CODES
+from spacy_suicide_sent.schemes import shipped_scheme
 
 PROJECT = Path(__file__).parent.parent
 
@@ -60,7 +60,7 @@ def read_table(path: Path, columns: list[str] | None = None) -> list[dict]:
 
 
 def decode(codes: str) -> list[str]:
-    return sorted(CODES[code] for code in codes.split(",") if code != "-")
+    return sorted(shipped_scheme().codes[code] for code in codes.split(",") if code != "-")
 
 
 def one_unit(name: str, text: str, emotions: Iterable[str], mapping: dict[str, list[str]]) -> dict:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import spacy
 
-from ...arrays import Array, owners
-from ...emotions.features import sum_runs
-from ...emotions.model import Model
-from ...emotions.votes import decide
+from ...arrays import Array, owners, sum_runs
+from ...labelling.model import Model
+from ...labelling.votes import decide
 from ...text.reading import read_words
 from ...text.tokenising import make_doc
 from ...words.scores import WordScores

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array, sigmoid
-from ...emotions import storage
-from ...saved import Format, part_of, write_files
+from ...file_format import Format, part_of, write_files
+from ...labelling import model_files as storage
 from ...words.scores import FORMAT as WORD_FORMAT
 from ...words.scores import WordScores
 from ..markers import WORDS, StyleCounter

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...saved import Format
+from ...file_format import Format
 from .histories import History, writing_text
 from .model import WRITINGS_SHOWN, ScreeningModel
 

@@ -1,0 +1,1 @@
+"""Runs the component over records and data frames."""

@@ -1,0 +1,58 @@
+"""The `suicide-sent` command. Commands import their work when they run, so that `--help` is quick."""
+
+import os
+import signal
+import sys
+
+import click
+
+from spacy_suicide_sent import __version__
+from spacy_suicide_sent.errors import InputError
+
+from . import annotating, authors, measuring, reviewing, rules, screening, training, words
+from .terminal import say
+
+COMMANDS = [
+    annotating.annotate,
+    annotating.convert,
+    annotating.report,
+    training.train,
+    training.crossval,
+    training.template,
+    measuring.evaluate,
+    measuring.agree,
+    measuring.shares,
+    reviewing.sample,
+    reviewing.review,
+    rules.rules,
+    words.words,
+    authors.style,
+    authors.groups,
+    screening.screen,
+]
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        # So that a job scheduler's stop also clears away half-written files.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+        try:
+            super().invoke(ctx)
+        except InputError as error:
+            say(f"error: {error}")
+            sys.exit(1)
+        except BrokenPipeError:
+            raise  # The reader has left, and click exits quietly.
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno else "a file cannot be read or written"
+            say(f"error: {error.filename}: {cause}" if error.filename else f"error: {cause}")
+            sys.exit(1)
+
+
+@click.group(
+    cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Label the sentences of notes with the 15 labels of the 2011 i2b2 challenge, and say why."""

@@ -1,0 +1,1 @@
+"""A corpus's records, and their way from and to files and Docs."""

@@ -1,0 +1,41 @@
+"""A corpus reader for spaCy configs. spaCy imports this module early, so the rest is imported on first use."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+
+@registry.readers("suicide_sent.Corpus.v1")
+def make_reader(
+    path: Path | None,
+    format: str | None = None,
+    text_column: str | None = None,
+    labels_column: str | None = None,
+    group_by: str | None = None,
+    tag_column: str | None = None,
+) -> Callable[[Language], Iterator[Example]]:
+    """Reads any format that the command line reads, and keeps given sentences."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        from spacy_suicide_sent.components.word_scores import TAG
+        from spacy_suicide_sent.errors import InputError
+        from spacy_suicide_sent.words.fitting import confidence
+
+        from ..formats.base import ReadOptions
+        from .docs import to_doc, to_gold_doc
+        from .files import read_corpus
+
+        if path is None:
+            raise InputError("the corpus has no path; set --paths.train and --paths.dev")
+        for record in read_corpus(path, options=ReadOptions(format, text_column, labels_column=labels_column)):
+            if record.text.strip():
+                reference = to_gold_doc(record, nlp, group_by)
+                if tag_column:
+                    confidence(record.value(tag_column), record.place)
+                    reference.cats[TAG] = float(record.value(tag_column))
+                yield Example(to_doc(record, nlp), reference)
+
+    return read

@@ -1,0 +1,1 @@
+"""Tables and pictures of the word-level and author-level results."""

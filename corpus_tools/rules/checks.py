@@ -1,0 +1,53 @@
+"""Tests rules against their own examples, and counts their hits in a corpus."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from spacy.language import Language
+
+from spacy_suicide_sent.rules.rule_set import RuleSet
+from spacy_suicide_sent.text.reading import read_words
+
+from ..annotation.annotator import chunks
+from ..corpus.docs import to_doc
+from ..corpus.records import Record
+from ..formats.base import Fields
+
+
+def failed_examples(rules: RuleSet, nlp: Language) -> Iterator[str]:
+    """A rule that needs tags has its examples passed over in a pipeline without a tagger."""
+
+    def fired(text: str) -> list[int]:
+        return rules.find(read_words([nlp(text)], "lines"))[:, 1].tolist()
+
+    has_tags = nlp("Go.").has_annotation("TAG")
+    for number, rule in enumerate(rules.rules):
+        needs_tags = any("_/" in pattern for pattern in rule.patterns)
+        for place, text in enumerate(rule.examples if has_tags or not needs_tags else (), 1):
+            if number not in fired(text):
+                yield f"{rule.id}: does not fire on its example {place}"
+        for place, text in enumerate(rule.near_misses, 1):
+            for other in (rules.rules[i] for i in fired(text)):
+                if other.label == rule.label:
+                    yield f"{rule.id}: {other.id} fires on its near miss {place}"
+
+
+def hit_rows(rules: RuleSet, records: Iterable[Record], nlp: Language, mode: str) -> list[Fields]:
+    """Precision is over the hits on sentences whose gold covers the rule's label."""
+    hits, judged, right = np.zeros((3, len(rules)), int)
+    for chunk in chunks(records):
+        words = read_words(list(nlp.pipe(to_doc(record, nlp) for record in chunk)), mode)
+        firsts = words.sentences.doc_bounds
+        golds = [record.gold for record in chunk]
+        for sentence, rule in rules.find(words)[:, :2].tolist():
+            document, label = firsts.searchsorted(sentence, "right") - 1, rules.rules[rule].label
+            gold = golds[document][sentence - firsts[document]] if golds[document] else None
+            hits[rule] += 1
+            if gold is not None and label in (chunk[document].covers or [label]):
+                judged[rule] += 1
+                right[rule] += label in gold
+    return [
+        {"rule": rule.id, "label": rule.label, "hits": found, "judged": known, "right": correct}
+        | {"precision": correct / known if known else None}
+        for rule, found, known, correct in zip(rules.rules, hits.tolist(), judged.tolist(), right.tolist(), strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Trains on records, and lists the labels worth checking."""

@@ -1,0 +1,122 @@
+"""The sentence labeller as a scikit-learn estimator."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from spacy_suicide_sent.arrays import Array
+from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.schemes import clean_label
+from spacy_suicide_sent.scoring import Tally
+from spacy_suicide_sent.training_settings import TrainingSettings
+
+from ..annotation.annotator import AnnotatorSettings, chunks
+from ..corpus.records import Record
+from ..formats.base import Fields
+from ..formats.table_reader import parse_labels
+from .recipe import Recipe
+
+
+def _sentences(X: Iterable[str]) -> list[str]:
+    if isinstance(X, str) or (isinstance(X, pd.DataFrame) and X.shape[1] != 1):
+        raise InputError("X must be a list or a single column of sentences")
+    return list(X.iloc[:, 0] if isinstance(X, pd.DataFrame) else X)
+
+
+def _record(number: int, text: str, fields: Fields, **sentence: Any) -> Record:
+    end = len(text) if isinstance(text, str) else 0
+    return Record({"text": text, "sentences": [{"start": 0, "end": end, **sentence}], **fields}, f"X[{number}]")
+
+
+def _is_matrix(y: Any) -> bool:
+    return np.ndim(y[:1]) == 2 and np.size(y[:1]) > 0 and np.asarray(y[:1]).dtype.kind in "biuf"
+
+
+class SentenceEmotionClassifier(BaseEstimator):
+    """X holds sentences. y holds a list of labels for each, or is a 0/1 matrix; `predict` answers in kind.
+
+    A matrix's columns are named by `labels`, or by its own column names. The other settings are `train`'s.
+    """
+
+    def __init__(
+        self,
+        system: str | None = None,
+        base: str | None = None,
+        threshold: float | None = None,
+        labels: Sequence[str] | None = None,
+        rules: Sequence[str] = AnnotatorSettings.rules,
+        min_documents: int = TrainingSettings.min_documents,
+        ripper: Sequence[str] = TrainingSettings.ripper,
+        epochs: float = TrainingSettings.epochs,
+        random_state: int = TrainingSettings.seed,
+    ) -> None:
+        self.system = system
+        self.base = base
+        self.threshold = threshold
+        self.labels = labels
+        self.rules = rules
+        self.min_documents = min_documents
+        self.ripper = ripper
+        self.epochs = epochs
+        self.random_state = random_state
+
+    @property
+    def _recipe(self) -> Recipe:
+        settings = TrainingSettings(
+            self.system, self.min_documents, tuple(self.ripper), seed=self.random_state or 0, epochs=self.epochs
+        )
+        return Recipe(settings, AnnotatorSettings.of(threshold=self.threshold, rules=self.rules), self.base, "group")
+
+    def _label_lists(self, y: Any) -> list[list[str] | None]:
+        if _is_matrix(y):
+            return [self.classes_[row].tolist() for row in np.asarray(y, bool)]
+        return [parse_labels(cell if isinstance(cell, str) else list(cell), "y") for cell in y]
+
+    def fit(self, X: Iterable[str], y: Any, groups: Sequence[Any] | None = None) -> "SentenceEmotionClassifier":
+        """`groups` names each sentence's document or author, so that the inner folds keep them apart."""
+        sentences = _sentences(X)
+        check_consistent_length(sentences, y, groups)
+        self.answers_with_matrix_ = _is_matrix(y)
+        names = self.labels
+        if names is None and self.answers_with_matrix_:
+            names = list(map(str, pd.DataFrame(y).columns))
+        elif names is None:
+            names = sorted({label for labels in self._label_lists(y) for label in labels or ()})
+        if self.answers_with_matrix_ and len(names) != np.shape(y)[1]:
+            raise InputError(f"labels has {len(names)} names for the {np.shape(y)[1]} columns of y")
+        self.classes_ = np.array([clean_label(str(name)) for name in names])
+        rows = zip(sentences, self._label_lists(y), range(len(sentences)) if groups is None else groups, strict=True)
+        self.model_ = self._recipe.fit(
+            [_record(i, text, {"group": str(group)}, labels=labels) for i, (text, labels, group) in enumerate(rows)]
+        )
+        return self
+
+    def _results(self, X: Iterable[str]) -> list[Fields]:
+        check_is_fitted(self)
+        records = (_record(number, text, {}) for number, text in enumerate(_sentences(X)))
+        annotated = chain.from_iterable(map(self._recipe.annotator(self.model_), chunks(records)))
+        return [fields["sentences"][0] for fields in annotated]
+
+    def predict_proba(self, X: Iterable[str]) -> Array:
+        """Sentences by `classes_`."""
+        scores = [[result["scores"].get(label, 0) for label in self.classes_] for result in self._results(X)]
+        return np.array(scores).reshape(-1, len(self.classes_))
+
+    def predict(self, X: Iterable[str]) -> Array | list[list[str]]:
+        given = [np.isin(self.classes_, result["labels"]) for result in self._results(X)]
+        if self.answers_with_matrix_:
+            return np.array(given, int).reshape(-1, len(self.classes_))
+        return [self.classes_[row].tolist() for row in given]
+
+    def score(self, X: Iterable[str], y: Any) -> float:
+        """Micro-F1."""
+        tally = Tally()
+        for gold, result in zip(self._label_lists(y), self._results(X), strict=True):
+            if gold is not None:
+                tally.add(gold, result["labels"], self.classes_)
+        return tally.summary()["micro_f1"]

@@ -1,0 +1,1 @@
+"""A model, and how its votes become labels."""

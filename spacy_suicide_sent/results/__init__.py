@@ -1,0 +1,1 @@
+"""What the components leave on a Doc, and typed views of it."""

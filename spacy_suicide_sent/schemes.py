@@ -1,0 +1,87 @@
+"""A label scheme: the labels that a model gives, with their codes, definitions and colours, and its rules."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+SCHEMES = Path(str(files("spacy_suicide_sent.patterns"))) / "schemes"
+
+# From Paul Tol's colour-blind-safe schemes, for labels that name no colour.
+_SPARE_COLOURS = "#0077BB #AA4499 #EE6677 #CCBB44 #66CCEE #228833 #EE7733 #CC3311 #6699CC #44AA99 #997700".split()
+
+
+@dataclass(frozen=True)
+class Label:
+    """`code` is a short form that can stand for the label in a spreadsheet."""
+
+    name: str
+    definition: str = ""
+    code: str = ""
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """`name` is also the key of the labels in `doc.spans`.
+
+    `rules` is the file or folder that training starts from. It is not saved: a model holds the rules themselves.
+    """
+
+    name: str
+    labels: tuple[Label, ...]
+    rules: Path | None = None
+
+    @classmethod
+    def read(cls, path: Path) -> "Scheme":
+        source = tomli.loads(path.read_text(encoding="utf-8"))
+        labels = tuple(Label(name, **fields) for name, fields in source["labels"].items())
+        return cls(source["name"], labels, (path.parent / source["rules"]).resolve() if "rules" in source else None)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(sorted(label.name for label in self.labels))
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """Each label's name by its code."""
+        return {label.code: label.name for label in self.labels if label.code}
+
+    def colour_of(self, name: str) -> str:
+        """Any name has one. A label's name always stands beside its colour, so no reader depends on the hue."""
+        own = next((label.colour for label in self.labels if label.name == name), "")
+        return own or _SPARE_COLOURS[zlib.crc32(name.encode()) % len(_SPARE_COLOURS)]
+
+    def with_labels(self, names: Iterable[str]) -> "Scheme":
+        """The scheme of exactly these labels. Those that it already has keep their details."""
+        known = {label.name: label for label in self.labels}
+        return replace(self, labels=tuple(known.get(name, Label(name)) for name in sorted(set(names))))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "labels": [asdict(label) for label in self.labels]}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Scheme":
+        return cls(saved["name"], tuple(Label(**label) for label in saved["labels"]))
+
+
+@cache
+def shipped_scheme(name: str = "emotions") -> Scheme:
+    return Scheme.read(SCHEMES / f"{name}.toml")
+
+
+@cache
+def _shipped_labels() -> frozenset[str]:
+    return frozenset(name for path in SCHEMES.glob("*.toml") for name in shipped_scheme(path.stem).names)
+
+
+def clean_label(label: str) -> str:
+    """The lower-case form of a label. In a shipped one, a space, slash or hyphen may stand for the underscore."""
+    label = label.strip().lower()
+    joined = "_".join(label.replace("/", " ").replace("-", " ").split())
+    return joined if joined in _shipped_labels() else label

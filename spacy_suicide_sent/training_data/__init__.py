@@ -1,0 +1,1 @@
+"""Labelled text as the arrays that every trainer learns from."""

@@ -1,0 +1,28 @@
+"""What a user can set when training. Light to import, for the command line."""
+
+from dataclasses import dataclass
+
+from .errors import InputError
+
+SYSTEMS = ("tuned", "encoder", "rules", "paper-1", "paper-2", "paper-3")
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    """docs/training.md describes each."""
+
+    system: str | None = None
+    min_documents: int = 2
+    ripper: tuple[str, ...] = ("love", "thankfulness")
+    folds: int = 3
+    seed: int = 0
+    epochs: float = 3
+    encoder_base: str | None = None
+    encoder_layers: int | None = None
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        if self.system and self.system not in SYSTEMS:
+            raise InputError(f'"{self.system}" is not a system; the systems are {", ".join(SYSTEMS)}')
+        if self.min_documents < 1 or self.folds < 2 or self.seed < 0 or self.epochs <= 0:
+            raise InputError("min_documents must be at least 1, folds at least 2, seed at least 0, epochs above 0")

@@ -1,0 +1,95 @@
+from pathlib import Path
+
+import pytest
+import spacy
+from conftest import TEST, labels_of, pipeline, run
+
+from corpus_tools.rules.checks import failed_examples
+from spacy_suicide_sent.rules.files import read_rule_files, shipped_rules_folder
+from spacy_suicide_sent.rules.rule_set import RuleSet
+from spacy_suicide_sent.schemes import shipped_scheme
+
+SHIPPED = RuleSet(read_rule_files(shipped_rules_folder()))
+MINE = """
+[[rule]]
+id = "mine.pet"
+label = "pets"
+patterns = ["feed ~2 (cat|dog)"]
+examples = ["Feed the old cat."]
+near_misses = ["The cat was fed."]
+"""
+
+
+def rule_file(text=MINE):
+    Path("mine.toml").write_text(text, encoding="utf-8")
+    return "mine.toml"
+
+
+def test_every_shipped_rule_passes_its_own_examples():
+    assert SHIPPED.labels == shipped_scheme().names
+    assert all(rule.examples and rule.near_misses for rule in SHIPPED.rules)
+    assert list(failed_examples(SHIPPED, spacy.blank("en"))) == []
+
+
+@pytest.mark.parametrize("model", ["rules", "default"])
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("I don't love you", []),
+        ("He is afraid", []),
+        ("I am not afraid.", []),
+        ("I can't stop loving you", ["love"]),
+        ("Forgive me", ["guilt"]),
+        ("I forgive you.", ["forgiveness"]),
+        ("Tell my mother I love her.", ["instructions", "love"]),
+    ],
+)
+def test_negation_and_whose_feeling_it_is(model, text, labels):
+    assert labels_of(pipeline(model=model)(text)) == [labels]
+
+
+def test_own_rules_extend_or_replace_the_shipped_ones():
+    text = "Feed the cat. I love you."
+    assert labels_of(pipeline(model="rules", rules=[rule_file()])(text)) == [["pets"], []]
+    extended = pipeline(rules=["model", rule_file()])(text)
+    assert labels_of(extended) == [["instructions", "pets"], ["love"]]
+    assert extended[:]._.emotion_evidence["pets"] == [{"voter": "rule", "rule": "mine.pet", "words": ["Feed the cat"]}]
+
+
+def test_a_saved_pipeline_outlives_its_rule_file():
+    pipeline(model="rules", rules=[rule_file()]).to_disk("saved")
+    Path("mine.toml").unlink()
+    assert labels_of(spacy.load("saved")("Feed the dog.")) == [["pets"]]
+
+
+def test_check_shows_hits_and_precision():
+    rules = rule_file('[[rule]]\nid = "any.love"\nlabel = "love"\npatterns = ["love|ladder"]')
+    row = next(line for line in run("rules", "check", rules, "--corpus", TEST).stdout.split("\n") if "any" in line)
+    assert row.split() == ["any.love", "love", "3", "3", "2", "0.667"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("Feed the old cat", "Walk the dog", "does not fire on its example 1"),
+        ("The cat was fed", "Feed a dog", "fires on its near miss 1"),
+        ("(cat|dog)", "(cat|dog", '"(" is not closed'),
+        ("(cat|dog)", "@pet", 'no class "pet"'),
+        ("patterns", "pattern", 'unknown key "pattern"'),
+        ('"pets"', "pets", "line 4"),
+    ],
+)
+def test_check_names_what_is_wrong(old, new, message):
+    assert message in run("rules", "check", rule_file(MINE.replace(old, new)), status=1).stderr
+
+
+@pytest.mark.extras
+def test_rules_that_need_a_tagger():
+    assert list(failed_examples(SHIPPED, spacy.load("en_core_web_sm"))) == []
+
+
+@pytest.mark.extras
+def test_wordnet_fills_a_class():
+    run("rules", "expand", rule_file("[classes]\nmine = []  # wordnet: afraid.a.01 -numb ^dead.a.01\n" + MINE))
+    words = read_rule_files(Path("mine.toml"))[0].classes["mine"][0].split("|")
+    assert {"afraid", "terrified", "alive"} <= set(words) and "numb" not in words
