@@ -8,7 +8,7 @@ import spacy
 from common import notes, run_parts, table
 from spacy.scorer import PRFScore
 
-from corpus_tools.language import is_plainly_not_english
+from spacy_suicide_sent.text.language import is_not_english
 
 
 def visible(text: str) -> int:
@@ -65,7 +65,7 @@ def placeholders() -> None:
 
 def language() -> None:
     for name in ("brighter/es_test.csv", "brighter/ru_test.csv", "cssrs/posts.csv", "empathetic/situations.csv"):
-        print(f"{name}: {table(name)['text'].map(is_plainly_not_english).mean():.2%} marked as not English")
+        print(f"{name}: {table(name)['text'].map(is_not_english).mean():.2%} marked as not English")
 
 
 if __name__ == "__main__":

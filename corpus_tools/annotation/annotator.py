@@ -16,11 +16,11 @@ from spacy.language import Language
 from spacy_suicide_sent.components.labeller import SuicideSent
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.labelling.model_files import MODELS_OWN_RULES, SHIPPED_NAMES, model_stamp, saved_settings
+from spacy_suicide_sent.text.language import is_not_english
 
 from ..corpus.docs import to_doc, with_predictions
 from ..corpus.records import Record
 from ..formats.base import Fields
-from ..language import is_plainly_not_english
 
 T = TypeVar("T")
 
@@ -99,7 +99,7 @@ class Annotator:
         docs = self.component.pipe(to_doc(record, self._nlp) for record in records)
         results = [with_predictions(record, doc, self._name) for record, doc in zip(records, docs, strict=True)]
         for fields in results:
-            if is_plainly_not_english(fields["text"]):
+            if is_not_english(fields["text"]):
                 fields["not_english"] = True
         return results
 

@@ -46,10 +46,11 @@ counting = shared.option_group(
 @shared.reading
 def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options: ReadOptions) -> None:
     """Write a row of style markers for each document."""
+    from spacy_suicide_sent.text.language import is_not_english
+
     from ..annotation.annotator import chunks
     from ..corpus.files import write_sheet
     from ..formats.table_writer import metadata
-    from ..language import is_plainly_not_english
 
     check_output(output, inputs)
     stream, names = Stream(), set(counter.names)
@@ -63,7 +64,7 @@ def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options
                 if not values[0]:
                     row |= dict.fromkeys(counter.names)
                 row["word_count"] = int(values[0])
-                if expects_english and is_plainly_not_english(record.text):
+                if expects_english and is_not_english(record.text):
                     row["not_english"] = True
                     stream.note_not_english([record.place])
                 yield row | {f"source_{k}" if k in names else k: v for k, v in metadata(record.fields).items()}

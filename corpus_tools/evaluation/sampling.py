@@ -4,10 +4,11 @@ import heapq
 import random
 from collections.abc import Iterable
 
+from spacy_suicide_sent.text.language import is_not_english
+
 from ..corpus.docs import sentences_of
 from ..corpus.records import Record
 from ..formats.base import Fields
-from ..language import is_plainly_not_english
 
 
 def blind_sample(records: Iterable[Record], size: int, seed: int, mode: str, keep: tuple[str, ...]) -> list[Fields]:
@@ -16,7 +17,7 @@ def blind_sample(records: Iterable[Record], size: int, seed: int, mode: str, kee
     with_text = (
         (number, record)
         for number, record in enumerate(records, 1)
-        if record.text.strip() and not is_plainly_not_english(record.text)
+        if record.text.strip() and not is_not_english(record.text)
     )
     return [
         {

@@ -6,9 +6,12 @@ from importlib.resources import files
 from itertools import islice
 from runpy import run_path
 
+import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_suicide_sent.text.lexicon import word_list
+from ..arrays import Array
+from .lexicon import word_list
+from .words import Words
 
 _OPENING = 400
 _FEWEST_WORDS = 5
@@ -31,7 +34,7 @@ def _foreign_stop_words() -> list[set[str]]:
     return [run_path(str(path))["STOP_WORDS"] - STOP_WORDS - _ALSO_ENGLISH for path in paths]
 
 
-def is_plainly_not_english(text: str) -> bool:
+def is_not_english(text: str) -> bool:
     opening = text[:_OPENING].lower()
     if _PLAINLY_ENGLISH.search(opening):
         return False
@@ -49,3 +52,14 @@ def is_plainly_not_english(text: str) -> bool:
     longer = [word for word in words if len(word) > 2]
     known = sum((word in _everyday_words()) + (word in word_list("common")) for word in longer)
     return len(words) >= _FEWEST_WORDS and known < 0.6 * len(longer)
+
+
+def not_english(words: Words) -> Array:
+    """Whether each sentence is in another language."""
+    sentences = words.sentences
+    texts = (
+        doc[slice(*tokens)].text
+        for doc, start, stop in sentences.by_doc()
+        for tokens in sentences.token_ranges[start:stop]
+    )
+    return np.fromiter(map(is_not_english, texts), bool, len(words))
