@@ -12,7 +12,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..extras import require
 from ..text.lexicon import PATTERNS
-from ..text.user_files import read_text, read_toml, strings, table
+from ..text.user_files import Strings, Table, read_text, read_toml
 from .dictionary import Dictionary, Weights
 from .tokens import folded, term_of
 
@@ -25,12 +25,16 @@ _LONGEST_LINE = 10_000
 _LIWC_2015_CONTEXT = re.compile(r"\([^()]*\w[^()]*\)")
 
 
+class _WordListFile(Table):
+    classes: dict[str, Strings]
+
+
 def word_lists(path: Path) -> Dictionary:
-    classes = table(table(read_toml(path), str(path), ("classes",)).get("classes", {}), f"{path}: classes")
+    classes = read_toml(path, _WordListFile).classes
     entries: dict[str, Weights] = defaultdict(dict)
     includes = defaultdict(list)
     for category, value in classes.items():
-        for term in filter(None, map(str.strip, "|".join(strings(value, f"{path}: {category}")).split("|"))):
+        for term in filter(None, map(str.strip, "|".join(value).split("|"))):
             if term[0] != "@":
                 entry = entries[term_of(term.removeprefix("-") or term)]
                 entry[category] = entry.get(category, 1.0) * (term[0] != "-")

@@ -1,13 +1,13 @@
-"""The emotion extensions of a Span, and `doc._.style_markers`: views of what `doc.spans` holds.
+"""The emotion extensions of a Span: views of what `doc.spans` holds.
 
 A default DocBin drops extension values but keeps span groups and their attrs, so the data lives there.
 """
 
 from typing import Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
-from ..span_groups import EMOTIONS, SENTENCES, STYLE, overlapping
+from ..span_groups import EMOTIONS, SENTENCES, overlapping
 
 
 def get_emotions(span: Span) -> list[str]:
@@ -60,13 +60,7 @@ def describe(attrs: dict[str, Any], sentence: int, text: str, offset: int = 0) -
     return evidence if len(evidence) < 2 else dict(sorted(evidence.items()))
 
 
-def get_style_markers(doc: Doc) -> dict[str, float]:
-    group = doc.spans.get(STYLE)
-    return {} if group is None else dict(zip(group.attrs["names"], group.attrs["values"], strict=True))
-
-
 def register_extensions() -> None:
-    Doc.set_extension("style_markers", getter=get_style_markers, force=True)
     Span.set_extension("emotions", getter=get_emotions, force=True)
     Span.set_extension("emotion_scores", getter=get_scores, force=True)
     Span.set_extension("emotion_evidence", getter=get_evidence, force=True)

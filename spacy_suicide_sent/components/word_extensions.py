@@ -1,4 +1,4 @@
-"""`._.cognitive_score`, `._.cognitive_seed` and `._.cognitive_vector`: views of what `doc.spans` holds."""
+"""The word-score and style extensions: views of what `doc.spans` holds."""
 
 from bisect import bisect_left
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import InputError
-from ..span_groups import WORD_SCORES
+from ..span_groups import STYLE, WORD_SCORES
 
 # The tables in use, by the key that their Docs hold. A vector for each Doc would cost more than the scoring.
 TABLES: dict[str, Any] = {}
@@ -45,7 +45,13 @@ def get_vector(tokens: Doc | Span) -> np.ndarray:
     return scores @ vectors.matrix[[vectors.rows[token.lower_] for token in known]] / max(len(known), 1)
 
 
+def get_style_markers(doc: Doc) -> dict[str, float]:
+    group = doc.spans.get(STYLE)
+    return {} if group is None else dict(zip(group.attrs["names"], group.attrs["values"], strict=True))
+
+
 def register_word_extensions() -> None:
+    Doc.set_extension("style_markers", getter=get_style_markers, force=True)
     Token.set_extension("cognitive_score", getter=get_score, force=True)
     Token.set_extension("cognitive_seed", getter=get_seed, force=True)
     for kind in (Span, Doc):

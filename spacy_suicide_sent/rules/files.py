@@ -4,16 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from ..errors import InputError
 from ..schemes import clean_label
 from ..text.lexicon import PATTERNS
-from ..text.user_files import read_toml, strings, table
+from ..text.user_files import Strings, Table, read_toml
 
 Classes = dict[str, list[str]]
-
-_LISTS = ("patterns", "not_after", "unless", "examples", "near_misses")
-_RULE_KEYS = ("id", "label", "obvious", *_LISTS)
-_FILE_KEYS = ("label", "classes", "rule")
 
 
 @dataclass
@@ -46,22 +44,29 @@ class RuleFile:
         return cls(data["name"], data["classes"], [Rule(**rule) for rule in data["rules"]])
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    return table(read_toml(path), str(path), _FILE_KEYS)
+class _WrittenRule(Table):
+    id: str | int = ""
+    label: str = ""
+    obvious: bool = False
+    patterns: Strings = Field(default_factory=list)
+    not_after: Strings = Field(default_factory=list)
+    unless: Strings = Field(default_factory=list)
+    examples: Strings = Field(default_factory=list)
+    near_misses: Strings = Field(default_factory=list)
 
 
-def _classes(source: dict[str, Any], path: Path) -> Classes:
-    classes = table(source.get("classes", {}), f"{path}: classes")
-    return {name: strings(value, f"{path}: class {name}") for name, value in classes.items()}
+class _WrittenFile(Table):
+    label: str = ""
+    classes: dict[str, Strings] = Field(default_factory=dict)
+    rule: list[_WrittenRule] = Field(default_factory=list)
 
 
-def _rule(entry: object, default_label: object, where: str) -> Rule:
-    fields = {"label": default_label, **table(entry, where, _RULE_KEYS)}
+def _rule(written: _WrittenRule, default_label: str, where: str) -> Rule:
+    fields = dict(written) | {"id": str(written.id), "label": written.label or default_label}
     for key in ("id", "label", "patterns"):
-        if not fields.get(key):
+        if not fields[key]:
             raise InputError(f'{where} has no "{key}"')
-    lists = {key: strings(fields.get(key, []), f"{where}: {key}") for key in _LISTS}
-    return Rule(str(fields["id"]), clean_label(str(fields["label"])), obvious=bool(fields.get("obvious")), **lists)
+    return Rule(**fields | {"label": clean_label(fields["label"])})
 
 
 def shipped_rules_folder() -> Path:
@@ -76,16 +81,13 @@ def read_rule_files(path: Path) -> list[RuleFile]:
     shared: Classes = {}
     for folder in dict.fromkeys([shipped_rules_folder(), paths[0].parent]):
         if (classes := folder / "classes.toml").is_file():
-            shared |= _classes(_read_toml(classes), classes)
+            shared |= read_toml(classes, _WrittenFile).classes
     files = []
     for file in paths:
-        source = _read_toml(file)
-        entries = source.get("rule", [])
-        if not isinstance(entries, list):
-            raise InputError(f"{file}: write each rule under [[rule]], with double brackets")
-        rules = [_rule(entry, source.get("label"), f"{file}: rule {i}") for i, entry in enumerate(entries, 1)]
+        source = read_toml(file, _WrittenFile)
+        rules = [_rule(entry, source.label, f"{file}: rule {i}") for i, entry in enumerate(source.rule, 1)]
         if rules:
-            files.append(RuleFile(str(file), shared | _classes(source, file), rules))
+            files.append(RuleFile(str(file), shared | source.classes, rules))
     if not files:
         raise InputError(f"{path}: no [[rule]] found")
     return files

@@ -1,38 +1,71 @@
 """Reads the rule files and word lists that users write."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
 import tomli
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from ..errors import InputError
 
+Contents = TypeVar("Contents", bound=BaseModel)
 
-def read_toml(path: Path) -> dict[str, Any]:
+# Pydantic's messages speak of Python's types, and these of TOML's.
+_CAUSES = {
+    "missing": "this key is missing",
+    "model_type": "must be a table",
+    "dict_type": "must be a table",
+    "list_type": "must be a list; write a list of tables with double brackets, as [[name]]",
+    "string_type": "must be a string, in quotes",
+    "bool_type": "must be true or false",
+    "bool_parsing": "must be true or false",
+    "too_short": "must not be empty",
+    "string_too_short": "must not be empty",
+}
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+Strings = Annotated[list[str], BeforeValidator(_as_list)]
+"""A list of strings, for which a user may write one string."""
+
+
+class Table(BaseModel):
+    """A TOML table that refuses a key it does not know, since that is usually a misspelling."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f'unknown key "{key}"; the keys are {", ".join(cls.model_fields)}')
+        return given
+
+
+def _first_fault(error: ValidationError) -> str:
+    """Such as "rule 2: patterns: this key is missing". It never quotes a value."""
+    fault = error.errors()[0]
+    position = "".join(f" {step + 1}" if isinstance(step, int) else f": {step}" for step in fault["loc"])
+    cause = _CAUSES.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return f"{position}: {cause}".removeprefix(": ")
+
+
+def read_toml(path: Path, model: type[Contents]) -> Contents:
+    """The file's contents as `model`, whose validators may raise ValueError with a cause of their own."""
     try:
-        return tomli.loads(path.read_text(encoding="utf-8-sig"))
+        return model.model_validate(tomli.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: save this file as UTF-8") from None
     except tomli.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def strings(value: object, where: str) -> list[str]:
-    values: list[Any] = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str) for item in values):
-        raise InputError(f"{where} must be a string or a list of strings")
-    return values
-
-
-def table(value: object, where: str, keys: tuple[str, ...] | None = None) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise InputError(f"{where} must be a table")
-    for key in value:
-        if keys and key not in keys:
-            raise InputError(f'{where}: unknown key "{key}"; the keys are {", ".join(keys)}')
-    return value
+    except ValidationError as error:
+        raise InputError(f"{path}: {_first_fault(error)}") from None
 
 
 def read_text(path: Path) -> str:

@@ -5,15 +5,21 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..text.lexicon import PATTERNS
-from ..text.user_files import read_toml, strings, table
+from ..text.user_files import Strings, Table, read_toml
 
 _SHIPPED = Path(str(PATTERNS / "seeds"))
 _KEYS = ("positive", "negative", "negators", "scope_ends")
 
 
+class _SeedFile(Table):
+    positive: Strings | None = None
+    negative: Strings | None = None
+    negators: Strings | None = None
+    scope_ends: Strings | None = None
+
+
 def _lists(path: Path) -> dict[str, list[str]]:
-    lists = table(read_toml(path), str(path), _KEYS)
-    words = {key: " ".join(strings(value, f"{path}: {key}")) for key, value in lists.items()}
+    words = {key: " ".join(value) for key, value in read_toml(path, _SeedFile) if value is not None}
     return {key: sorted(set(text.lower().replace(",", " ").split())) for key, text in words.items()}
 
 
