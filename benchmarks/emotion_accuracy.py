@@ -5,7 +5,8 @@ import pandas as pd
 from common import DATA, run_parts
 
 from corpus_tools import read_corpus
-from corpus_tools.annotation.annotator import AnnotatorSettings, annotate_records
+from corpus_tools.annotation.predictions import annotate_records
+from corpus_tools.annotation.settings import AnnotatorSettings
 from corpus_tools.evaluation.scores import Scores
 from corpus_tools.formats.base import Fields
 from corpus_tools.training.recipe import Recipe

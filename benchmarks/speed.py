@@ -17,7 +17,7 @@ from prepare import written
 from spacy.language import Language
 
 from corpus_tools import SentenceEmotionClassifier, label_sentences, read_corpus, write_corpus
-from corpus_tools.annotation.annotator import forget_annotators
+from corpus_tools.annotation.cache import forget_annotators
 from corpus_tools.commands.main import main
 from corpus_tools.training.recipe import Recipe
 from spacy_suicide_sent.authors.transformer import StyleMarkers

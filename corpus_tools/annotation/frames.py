@@ -16,7 +16,9 @@ from ..corpus.records import Record
 from ..formats.base import Fields, ReadOptions, checked
 from ..formats.table_reader import SCORE, Layout, cell_text
 from ..formats.table_writer import evidence_in_words, label_totals
-from .annotator import AnnotatorSettings, annotate_records, annotator_for
+from .cache import annotator_for
+from .predictions import annotate_records
+from .settings import AnnotatorSettings
 
 
 def layout_of(columns: Iterable[str], text_column: str | None) -> Layout:

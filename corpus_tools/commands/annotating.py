@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from . import options as shared
-from .streams import Stream, check_output, with_progress
+from .streams import LenientReader, check_output, with_progress
 from .terminal import print_notes, say, shows_progress
 
 if TYPE_CHECKING:
-    from ..annotation.annotator import AnnotatorSettings
+    from ..annotation.settings import AnnotatorSettings
     from ..formats.base import ReadOptions
 
 
@@ -43,13 +43,16 @@ def annotate(
 
     Without -o, a terminal shows the labels and their evidence, and a pipe gets JSON Lines.
     """
-    from ..annotation.annotator import annotate_chunk, annotator_for, chunks, in_order
+    from ..annotation.batches import batches
+    from ..annotation.cache import annotator_for
+    from ..annotation.predictions import annotate_batch
+    from ..annotation.processes import in_order
     from ..corpus.files import write_encoded, writer_for
 
     check_output(output, inputs)
     annotator_for(pipeline).warm_up()
     gc.freeze()  # The collector would otherwise walk all of spaCy and the model, again and again.
-    stream = Stream()
+    reader = LenientReader()
     if scheduler:
         from ..scale.dask import carry_out
         from ..scale.partitions import Run
@@ -60,21 +63,21 @@ def annotate(
         done = carry_out(run, scheduler, jobs, shows_progress())
         say(f"{len(run.partitions)} partition(s) in {output}; {len(run.partitions) - done} were already done")
         for place, error in run.finish():
-            stream.skip(f"{place}: {error}") if error else stream.note_not_english([place])
-        return stream.finish()
+            reader.skip(f"{place}: {error}") if error else reader.note_not_english([place])
+        return reader.finish()
 
     writer = writer_for(output, kind, rows)
     for_reading = not (output or kind) and sys.stdout.isatty()
-    work = partial(annotate_chunk, pipeline=pipeline, encode=dict if for_reading else writer.encode)
-    records = with_progress(stream.read(inputs, options), not for_reading)
+    work = partial(annotate_batch, pipeline=pipeline, encode=dict if for_reading else writer.encode)
+    records = with_progress(reader.read(inputs, options), not for_reading)
 
     def results() -> Iterator[Any]:
-        for encoded in in_order(work, chunks(records), jobs or 1):
-            stream.note_not_english(encoded.not_english)
+        for encoded in in_order(work, batches(records), jobs or 1):
+            reader.note_not_english(encoded.not_english)
             yield from encoded.records
 
     print_notes(results()) if for_reading else write_encoded(results(), output, writer)
-    stream.finish()
+    reader.finish()
 
 
 @click.command()
@@ -100,14 +103,14 @@ def convert(
     from ..corpus.files import write_encoded, writer_for
 
     check_output(output, inputs)
-    writer, stream = writer_for(output, kind, rows), Stream()
+    writer, reader = writer_for(output, kind, rows), LenientReader()
     split = sentences or rows == "sentence"
     records = (
         record.fields | {"sentences": sentences_of(record, sentences or "auto")} if split else record.fields
-        for record in with_progress(stream.read(inputs, options))
+        for record in with_progress(reader.read(inputs, options))
     )
     write_encoded(map(writer.encode, records), output, writer)
-    stream.finish()
+    reader.finish()
 
 
 @click.command()
@@ -136,8 +139,8 @@ def report(
     check_output(output, inputs)
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("End the output's name in .html.")
-    stream = Stream()
-    page = report_page(with_progress(stream.read(inputs, options)), pipeline, title, word_scores)
+    reader = LenientReader()
+    page = report_page(with_progress(reader.read(inputs, options)), pipeline, title, word_scores)
     with staged(output) as draft:
         draft.write_text(page, encoding="utf-8")
-    stream.finish()
+    reader.finish()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from . import options as shared
-from .streams import Stream, check_output, warn, with_progress
+from .streams import LenientReader, check_output, warn, with_progress
 from .terminal import print_table, say
 
 if TYPE_CHECKING:
@@ -48,18 +48,18 @@ def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options
     """Write a row of style markers for each document."""
     from spacy_suicide_sent.text.language import is_not_english
 
-    from ..annotation.annotator import chunks
+    from ..annotation.batches import batches
     from ..corpus.files import write_sheet
     from ..formats.table_writer import metadata
 
     check_output(output, inputs)
-    stream, names = Stream(), set(counter.names)
+    stream, names = LenientReader(), set(counter.names)
     expects_english = counter.dictionaries[0].name == "en"
 
     def rows() -> Iterator[Fields]:
-        for chunk in chunks(with_progress(stream.read(inputs, options))):
-            markers = counter.markers(counter.counts([record.text for record in chunk])).round(4)
-            for record, values in zip(chunk, markers.tolist(), strict=True):
+        for batch in batches(with_progress(stream.read(inputs, options))):
+            markers = counter.markers(counter.counts([record.text for record in batch])).round(4)
+            for record, values in zip(batch, markers.tolist(), strict=True):
                 row = {"id": record.fields.get("id"), **dict(zip(counter.names, values, strict=True))}
                 if not values[0]:
                     row |= dict.fromkeys(counter.names)

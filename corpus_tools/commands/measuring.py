@@ -15,7 +15,7 @@ from .streams import check_output, print_json, warn, whole_corpus, with_progress
 from .terminal import print_table, printable, say
 
 if TYPE_CHECKING:
-    from ..annotation.annotator import AnnotatorSettings
+    from ..annotation.settings import AnnotatorSettings
     from ..evaluation.scores import Scores
     from ..formats.base import ReadOptions
 
@@ -73,7 +73,7 @@ def evaluate(
 
     Each system after the first is also compared with the first, document by document.
     """
-    from ..annotation.annotator import annotate_records
+    from ..annotation.predictions import annotate_records
     from ..evaluation.alignment import predictions_on
     from ..evaluation.scores import Scores, labelled
     from ..formats.base import ReadOptions
@@ -140,7 +140,7 @@ def shares(
 
     Predictions are counted as they are, and anything else is annotated first, unless --gold is given.
     """
-    from ..annotation.annotator import predicted
+    from ..annotation.predictions import predicted
     from ..corpus.files import read_strictly
     from ..corpus.records import Record, without_predictions
     from ..evaluation.scores import labelled

@@ -35,7 +35,7 @@ def option_group(name: str, build: Callable[..., Any] | str, **options: Callable
 
 
 def _pipeline(**values: Any) -> Any:
-    from ..annotation.annotator import AnnotatorSettings
+    from ..annotation.settings import AnnotatorSettings
 
     return AnnotatorSettings.of(**values)
 

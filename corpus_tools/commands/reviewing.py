@@ -88,7 +88,7 @@ def review(
     from spacy_suicide_sent.output import refuse_existing
     from spacy_suicide_sent.schemes import clean_label, shipped_scheme
 
-    from ..annotation.annotator import annotate_records
+    from ..annotation.predictions import annotate_records
     from ..corpus.files import read_strictly, sheet_format, write_corpus, write_sheet
     from ..corpus.records import Record
     from ..training.review import corrected, doubtful_labels, worth_labelling

@@ -59,7 +59,7 @@ def print_json(value: Any) -> None:
     print(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY).decode())
 
 
-class Stream:
+class LenientReader:
     """The good records of some inputs. A bad one is reported and passed over, and sets the exit status."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_suicide_sent.span_groups import EMOTIONS
 
-from ..annotation.annotator import AnnotatorSettings
+from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import with_predictions
 from ..corpus.records import Record
 from .notes import Note

@@ -12,7 +12,8 @@ from spacy_suicide_sent.labelling.model_files import SHIPPED_NAMES, load_model
 from spacy_suicide_sent.schemes import shipped_scheme
 from spacy_suicide_sent.words.scores import load_scores
 
-from ..annotation.annotator import AnnotatorSettings, predicted
+from ..annotation.predictions import predicted
+from ..annotation.settings import AnnotatorSettings
 from ..corpus.records import Record
 from ..evaluation.scores import Scores
 from ..evaluation.tables import score_rows

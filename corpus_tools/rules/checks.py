@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy_suicide_sent.rules.rule_set import RuleSet
 from spacy_suicide_sent.text.reading import read_words
 
-from ..annotation.annotator import chunks
+from ..annotation.batches import batches
 from ..corpus.docs import to_doc
 from ..corpus.records import Record
 from ..formats.base import Fields
@@ -35,15 +35,15 @@ def failed_examples(rules: RuleSet, nlp: Language) -> Iterator[str]:
 def hit_rows(rules: RuleSet, records: Iterable[Record], nlp: Language, mode: str) -> list[Fields]:
     """Precision is over the hits on sentences whose gold covers the rule's label."""
     hits, judged, right = np.zeros((3, len(rules)), int)
-    for chunk in chunks(records):
-        words = read_words(list(nlp.pipe(to_doc(record, nlp) for record in chunk)), mode)
+    for batch in batches(records):
+        words = read_words(list(nlp.pipe(to_doc(record, nlp) for record in batch)), mode)
         firsts = words.sentences.doc_bounds
-        golds = [record.gold for record in chunk]
+        golds = [record.gold for record in batch]
         for sentence, rule in rules.find(words)[:, :2].tolist():
             document, label = firsts.searchsorted(sentence, "right") - 1, rules.rules[rule].label
             gold = golds[document][sentence - firsts[document]] if golds[document] else None
             hits[rule] += 1
-            if gold is not None and label in (chunk[document].covers or [label]):
+            if gold is not None and label in (batch[document].covers or [label]):
                 judged[rule] += 1
                 right[rule] += label in gold
     return [

@@ -28,7 +28,7 @@ def carry_out(run: Run, scheduler: str, jobs: int | None, progress: bool) -> int
             client = stack.enter_context(Client(scheduler))
         except (OSError, ValueError):
             raise InputError(f'cannot reach a Dask scheduler at {scheduler}; give its address, or "local"') from None
-        tasks = [client.submit(partition.write, run.labeller, run.stamp, pure=False) for partition in waiting]
+        tasks = [client.submit(partition.write, run.labeller, run.fingerprint, pure=False) for partition in waiting]
         for task in tqdm(as_completed(tasks), "Partitions", len(tasks), disable=not progress):
             task.result()
     return len(waiting)

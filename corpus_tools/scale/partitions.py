@@ -15,8 +15,8 @@ from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.output import SCRATCH_PREFIX, refuse_full_folder, staged
 
-from ..annotation.annotator import AnnotatorSettings
 from ..annotation.frames import Labeller, layout_of
+from ..annotation.settings import AnnotatorSettings
 from ..corpus.files import FINISHED, MANIFEST, files_of, format_of
 from ..formats.base import ReadOptions
 
@@ -33,9 +33,9 @@ class Partition:
     first_row: int
     target: Path
 
-    def write(self, labeller: Labeller, stamp: str) -> None:
+    def write(self, labeller: Labeller, fingerprint: str) -> None:
         """The target appears whole, so one that exists is done."""
-        labeller.pipeline.refuse_other_stamp(stamp)
+        labeller.pipeline.refuse_other_files(fingerprint)
         types = {"id": pa.string()} | dict(zip(self.schema.names, self.schema.types, strict=True))
         kept = [(new, types[name]) for name, new in labeller.passed_on.items()]
         schema, row = pa.schema([*kept, *labeller.results]), self.first_row
@@ -74,10 +74,11 @@ class Run:
         has_id = layout_of(schema.names, options.text_column).id
         columns = tuple(schema.names if has_id else ["id", *schema.names])
         self.labeller = Labeller(pipeline.portable(), columns, options.text_column, rows or "sentence")
-        self.stamp = pipeline.stamp
+        self.fingerprint = pipeline.fingerprint
         sizes = {path: [Path(path).stat().st_size, Path(path).stat().st_mtime_ns] for path in files}
         self._manifest = json.dumps(
-            {"version": __version__, "model": self.stamp, "settings": asdict(self.labeller), "inputs": sizes}, indent=1
+            {"version": __version__, "model": self.fingerprint, "settings": asdict(self.labeller), "inputs": sizes},
+            indent=1,
         )
 
     def start(self) -> list[Partition]:

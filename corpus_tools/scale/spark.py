@@ -8,12 +8,12 @@ import pandas as pd
 
 from spacy_suicide_sent.extras import require
 
-from ..annotation.annotator import AnnotatorSettings
 from ..annotation.frames import Labeller
+from ..annotation.settings import AnnotatorSettings
 
 
-def _label_batches(labeller: Labeller, stamp: str, batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    labeller.pipeline.refuse_other_stamp(stamp)
+def _label_batches(labeller: Labeller, fingerprint: str, batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    labeller.pipeline.refuse_other_files(fingerprint)
     return map(labeller, batches)
 
 
@@ -28,7 +28,7 @@ def map_function(
     labeller = Labeller(AnnotatorSettings.of(**settings).portable(), tuple(schema.names), text_column, rows)
     kept = [StructField(new, schema[name].dataType) for name, new in labeller.passed_on.items()]
     result = StructType([*kept, *from_arrow_schema(labeller.results)])
-    return partial(_label_batches, labeller, labeller.pipeline.stamp), result
+    return partial(_label_batches, labeller, labeller.pipeline.fingerprint), result
 
 
 def label_sentences(frame: Any, text_column: str | None = None, rows: str = "sentence", **settings: Any) -> Any:

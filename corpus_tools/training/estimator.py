@@ -15,7 +15,8 @@ from spacy_suicide_sent.schemes import clean_label
 from spacy_suicide_sent.scoring import Tally
 from spacy_suicide_sent.training_settings import TrainingSettings
 
-from ..annotation.annotator import AnnotatorSettings, chunks
+from ..annotation.batches import batches
+from ..annotation.settings import AnnotatorSettings
 from ..corpus.records import Record
 from ..formats.base import Fields
 from ..formats.table_reader import parse_labels
@@ -99,7 +100,7 @@ class SentenceEmotionClassifier(BaseEstimator):
     def _results(self, X: Iterable[str]) -> list[Fields]:
         check_is_fitted(self)
         records = (_record(number, text, {}) for number, text in enumerate(_sentences(X)))
-        annotated = chain.from_iterable(map(self._recipe.annotator(self.model_), chunks(records)))
+        annotated = chain.from_iterable(map(self._recipe.annotator(self.model_), batches(records)))
         return [fields["sentences"][0] for fields in annotated]
 
     def predict_proba(self, X: Iterable[str]) -> Array:

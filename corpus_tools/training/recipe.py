@@ -12,7 +12,9 @@ from spacy_suicide_sent.labelling.model_files import FORMAT
 from spacy_suicide_sent.output import refuse_other_folder, staged
 from spacy_suicide_sent.training_settings import TrainingSettings
 
-from ..annotation.annotator import Annotator, AnnotatorSettings, chunks
+from ..annotation.annotator import Annotator
+from ..annotation.batches import batches
+from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import to_gold_doc, to_taught_doc
 from ..corpus.records import Record
 from ..formats.base import Fields
@@ -38,9 +40,9 @@ class Recipe:
         return component.emotion_model
 
     def annotator(self, model: Model) -> Annotator:
-        nlp, component = self.pipeline.build()
+        _, component = self.pipeline.build()
         component.emotion_model = model
-        return Annotator(nlp, component, model.system)
+        return Annotator(component, model.system)
 
     def save(self, model: Model, folder: Path) -> None:
         # A new pipeline has seen no text, so it saves none. It names no paths: the model holds its rules.
@@ -61,7 +63,7 @@ class Recipe:
         for held in tqdm(np.unique(fold), "Folds", disable=not self.settings.progress):
             annotate = self.annotator(quiet.fit([records[i] for i in (fold != held).nonzero()[0]]))
             numbers = (fold == held).nonzero()[0].tolist()
-            results = (fields for chunk in chunks(records[i] for i in numbers) for fields in annotate(chunk))
+            results = (fields for batch in batches(records[i] for i in numbers) for fields in annotate(batch))
             predicted.update(zip(numbers, results, strict=True))
         return [predicted[number] for number in range(len(records))]
 

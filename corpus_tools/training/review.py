@@ -12,7 +12,7 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.labelling.lookup import line_keys
 from spacy_suicide_sent.text.reading import read_words
 
-from ..annotation.annotator import chunks
+from ..annotation.batches import batches
 from ..corpus.docs import blank_pipeline, sentences_of, to_doc
 from ..corpus.files import sheet_format
 from ..corpus.records import Record, without_predictions
@@ -49,8 +49,8 @@ def _row(number: int, fields: Fields, sentence: Fields, problem: str, doubt: flo
 
 def _lines(records: Iterable[Record]) -> Iterator[int]:
     """Each sentence's hash, which is the same for sentences that the lookup takes to be identical."""
-    for chunk in chunks(records):
-        yield from line_keys(read_words([to_doc(record, blank_pipeline()) for record in chunk])).tolist()
+    for batch in batches(records):
+        yield from line_keys(read_words([to_doc(record, blank_pipeline()) for record in batch])).tolist()
 
 
 def doubtful_labels(predicted: dict[int, Record]) -> list[Fields]:

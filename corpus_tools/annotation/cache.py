@@ -1,0 +1,21 @@
+"""Keeps annotators loaded between calls."""
+
+import threading
+from functools import lru_cache
+
+from .annotator import Annotator
+from .settings import AnnotatorSettings
+
+
+@lru_cache(maxsize=8)
+def _annotator(settings: AnnotatorSettings, _fingerprint: str, _thread: int) -> Annotator:
+    _, component = settings.build()
+    return Annotator(component, settings.name)
+
+
+forget_annotators = _annotator.cache_clear
+
+
+def annotator_for(settings: AnnotatorSettings) -> Annotator:
+    """Loaded again when a file changes, and once for each thread, because a tokenizer cannot be shared."""
+    return _annotator(settings, settings.fingerprint, threading.get_ident())

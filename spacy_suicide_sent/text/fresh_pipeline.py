@@ -1,0 +1,26 @@
+"""A blank pipeline for streams of any length."""
+
+import gc
+
+import spacy
+from spacy.language import Language
+
+
+class FreshPipeline:
+    """A vocab never forgets a word, so this starts a new blank pipeline whenever its vocab has grown large."""
+
+    def __init__(self, most_words: int = 40_000) -> None:
+        self._most_words = most_words
+        self._nlp = self._blank()
+
+    def _blank(self) -> Language:
+        nlp = spacy.blank("en")
+        nlp.tokenizer.max_cache_size = self._most_words  # type: ignore[union-attr]
+        return nlp
+
+    def for_batch(self) -> Language:
+        """Ask once for each batch, so that its Docs share a vocab."""
+        if len(self._nlp.vocab) > self._most_words:
+            self._nlp = self._blank()
+            gc.collect()  # The old pipeline is held in reference cycles.
+        return self._nlp
