@@ -3,12 +3,13 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.schemes import Scheme, shipped_scheme
 
 from ..corpus.records import MOST_CHARACTERS, Record
 
@@ -29,6 +30,9 @@ class ReadOptions:
     labels_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    scheme: Scheme = field(default_factory=shipped_scheme)
+    # The texts are about to be labelled, so a label that was given to a whole post must not stop it being split.
+    for_labelling: bool = False
 
 
 @dataclass

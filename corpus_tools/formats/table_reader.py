@@ -216,7 +216,10 @@ def records_of(
         except InputError as error:
             return error
         shared = layout.by_sentence and fields["id"] not in (None, "")
-        return checked(fields, document[0][0], f"{where} {fields['id']}" if shared else None)
+        item = checked(fields, document[0][0], f"{where} {fields['id']}" if shared else None)
+        if layout.labels and not isinstance(item, InputError) and not item.is_prediction:
+            item.blank_label_cells = sum(not cell_text(row[layout.labels]).strip() for _, row in document)
+        return item
 
     document: list[tuple[str, Row]] = []
     number = 0
