@@ -1,5 +1,5 @@
 title: "Sentence emotions on i2b2-style notes"
-description: "Trains the paper's three systems and ours, prints the paper's tables, packages ours and writes a report."
+description: "Trains the paper's three systems and ours, prints the paper's tables, writes a report and packages ours."
 
 vars:
   name: "suicide_sent_notes"
@@ -8,7 +8,7 @@ vars:
 directories: ["assets", "work"]
 
 workflows:
-  all: [convert, train, evaluate, package, report]
+  all: [convert, train, evaluate, report, package]
 
 commands:
   - name: convert
@@ -39,9 +39,9 @@ commands:
     no_skip: true
 
   - name: package
-    help: "Build a wheel of our system, with no network"
+    help: "Build a wheel of our system, with no network. Needs the package extra"
     script:
-      - "python -c \"import os; os.makedirs('work/package', exist_ok=True)\""
+      - "python scripts/prepare_package.py"
       - "python -m spacy package work/ours/model-last work/package -n ${vars.name} -v ${vars.version} --build none --force"
       - "python -m build --wheel --no-isolation --outdir work/dist work/package/en_${vars.name}-${vars.version}"
     deps: [work/ours/model-last]

@@ -1,10 +1,14 @@
 import os
+import runpy
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from conftest import TEST, TRAIN, run
+from spacy.cli.debug_config import debug_config
+from spacy.cli.debug_data import debug_data
 
 
 def test_the_template_runs_offline_on_i2b2_files_and_packages_no_text():
@@ -24,3 +28,18 @@ def test_the_template_runs_offline_on_i2b2_files_and_packages_no_text():
         packaged = b"".join(map(archive.read, archive.namelist()))
     assert b"Requires-Dist: spacy-suicide-sent" in packaged.replace(b"_", b"-")
     assert not [word for word in (b"Quarrington", b"quarrington", b"555-0187", b"Mutual") if word in packaged]
+
+
+def test_spacy_finds_no_fault_in_the_config_or_the_sample(monkeypatch):
+    run("template", "study")
+    monkeypatch.chdir("study")
+    runpy.run_path("scripts/convert.py")
+    debug_config(Path("configs/config.cfg"))
+    debug_data(Path("configs/config.cfg"))  # It exits on a fault.
+
+
+def test_packaging_names_the_missing_extra(monkeypatch):
+    run("template", "study")
+    monkeypatch.setitem(sys.modules, "build", None)
+    with pytest.raises(SystemExit, match=r"spacy-suicide-sent\[package\]"):
+        runpy.run_path("study/scripts/prepare_package.py")
