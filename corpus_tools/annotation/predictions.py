@@ -1,7 +1,10 @@
 """Annotates streams of records in flat memory."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from spacy_suicide_sent.errors import InputError
@@ -35,7 +38,23 @@ class BatchToWrite:
     not_english: list[str]
 
 
-def annotate_batch(batch: list[Record], pipeline: AnnotatorSettings, encode: Callable[[Fields], Any]) -> BatchToWrite:
+def _annotate_batch(batch: list[Record], pipeline: AnnotatorSettings, encode: Callable[[Fields], Any]) -> BatchToWrite:
     results = annotator_for(pipeline)(batch)
     foreign = [record.place for record, fields in zip(batch, results, strict=True) if fields.get("not_english")]
     return BatchToWrite(list(map(encode, results)), foreign)
+
+
+def annotate_for_writing(
+    records: Iterable[Record], pipeline: AnnotatorSettings, encode: Callable[[Fields], Any], jobs: int
+) -> Generator[BatchToWrite, None, None]:
+    """In order, on `jobs` cores. Close it to end the workers early."""
+    work = partial(_annotate_batch, pipeline=pipeline, encode=encode)
+    remaining = batches(records)
+    opening = list(islice(remaining, 2)) if jobs > 1 else []
+    if len(opening) < 2:  # A single batch is done before a worker could start.
+        yield from map(work, chain(opening, remaining))
+        return
+    from .processes import WorkerPool
+
+    with closing(WorkerPool(jobs)) as pool:
+        yield from pool.map(work, chain(opening, remaining))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 from collections.abc import Iterator
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,40 +43,57 @@ def annotate(
 
     Without -o, a terminal shows the labels and their evidence, and a pipe gets JSON Lines.
     """
-    from ..annotation.batches import batches
     from ..annotation.cache import annotator_for
-    from ..annotation.predictions import annotate_batch
-    from ..annotation.processes import in_order
+    from ..annotation.predictions import annotate_for_writing
     from ..corpus.files import write_encoded, writer_for
 
     check_output(output, inputs)
     annotator_for(pipeline).warm_up()
     gc.freeze()  # The collector would otherwise walk all of spaCy and the model, again and again.
-    reader = LenientReader()
     if scheduler:
-        from ..scale.dask import carry_out
-        from ..scale.partitions import Run
-
         if not (inputs and output) or kind not in (None, "parquet"):
             raise click.UsageError("--scheduler needs Parquet input, and a folder to write Parquet to as -o.")
-        run = Run(inputs, output, pipeline, options, rows)
-        done = carry_out(run, scheduler, jobs, shows_progress())
-        say(f"{len(run.partitions)} partition(s) in {output}; {len(run.partitions) - done} were already done")
-        for place, error in run.finish():
-            reader.skip(f"{place}: {error}") if error else reader.note_not_english([place])
-        return reader.finish()
+        return _annotate_on_dask(inputs, output, rows, pipeline, jobs, scheduler, options)
 
-    writer = writer_for(output, kind, rows)
+    writer, reader = writer_for(output, kind, rows), LenientReader()
     for_reading = not (output or kind) and sys.stdout.isatty()
-    work = partial(annotate_batch, pipeline=pipeline, encode=dict if for_reading else writer.encode)
     records = with_progress(reader.read(inputs, options), not for_reading)
+    annotated = annotate_for_writing(records, pipeline, dict if for_reading else writer.encode, jobs or 1)
 
     def results() -> Iterator[Any]:
-        for encoded in in_order(work, batches(records), jobs or 1):
-            reader.note_not_english(encoded.not_english)
-            yield from encoded.records
+        for batch in annotated:
+            reader.note_not_english(batch.not_english)
+            yield from batch.records
 
-    print_notes(results()) if for_reading else write_encoded(results(), output, writer)
+    with closing(annotated):
+        if for_reading:
+            print_notes(results())
+        else:
+            write_encoded(results(), output, writer)
+    reader.finish()
+
+
+def _annotate_on_dask(
+    inputs: tuple[Path, ...],
+    output: Path,
+    rows: str | None,
+    pipeline: AnnotatorSettings,
+    jobs: int | None,
+    scheduler: str,
+    options: ReadOptions,
+) -> None:
+    from ..scale.dask import carry_out
+    from ..scale.partitions import PartitionedRun
+
+    run, reader = PartitionedRun(inputs, output, pipeline, options, rows), LenientReader()
+    done = carry_out(run, scheduler, jobs, shows_progress())
+    run.finish()
+    say(f"{len(run.partitions)} partition(s) in {output}; {len(run.partitions) - done} were already done")
+    for row in run.flagged_rows():
+        if row.error:
+            reader.skip(f"{row.place}: {row.error}")
+        else:
+            reader.note_not_english([row.place])
     reader.finish()
 
 

@@ -1,7 +1,6 @@
 """The `suicide-sent` command. Commands import their work when they run, so that `--help` is quick."""
 
 import os
-import signal
 import sys
 
 import click
@@ -10,6 +9,7 @@ from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 
 from . import annotating, authors, measuring, reviewing, rules, screening, training, words
+from .signals import stopping_cleanly
 from .terminal import say
 
 COMMANDS = [
@@ -34,12 +34,11 @@ COMMANDS = [
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
-        # So that a job scheduler's stop also clears away half-written files.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         try:
-            super().invoke(ctx)
-        except InputError as error:
+            with stopping_cleanly():
+                super().invoke(ctx)
+        except (InputError, ChildProcessError) as error:
             say(f"error: {error}")
             sys.exit(1)
         except BrokenPipeError:

@@ -48,7 +48,15 @@ class Partition:
                 writer.write_table(pa.Table.from_pandas(labeller(frame), schema, preserve_index=False))
 
 
-class Run:
+@dataclass(frozen=True)
+class FlaggedRow:
+    """A row of the output that has an error, or else is not English."""
+
+    place: str
+    error: str | None
+
+
+class PartitionedRun:
     def __init__(
         self, inputs: Sequence[Path], output: Path, pipeline: AnnotatorSettings, options: ReadOptions, rows: str | None
     ) -> None:
@@ -90,14 +98,20 @@ class Run:
                 draft.write_text(self._manifest, encoding="utf-8")
         elif manifest.read_text(encoding="utf-8") != self._manifest:
             raise InputError(f"{self._output} holds a run with other input, settings or model; choose a new folder")
-        for abandoned in self._output.glob(f"{SCRATCH_PREFIX}*"):
-            shutil.rmtree(abandoned)
+        self.clear_drafts()
         return [partition for partition in self.partitions if not partition.target.exists()]
 
-    def finish(self) -> Iterator[tuple[str, str | None]]:
-        """Marks the output complete. Gives the place and error of each bad row, and of each not in English."""
+    def clear_drafts(self) -> None:
+        """A worker that is stopped halfway leaves its draft, which holds text."""
+        for draft in self._output.glob(f"{SCRATCH_PREFIX}*"):
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def finish(self) -> None:
         (self._output / FINISHED).touch()
+
+    def flagged_rows(self) -> Iterator[FlaggedRow]:
         for partition in self.partitions:
             flags = read_table(partition.target, columns=["error", "not_english"]).to_pandas()
-            flagged = flags["error"][flags["error"].notna() | flags["not_english"].eq(True)]
-            yield from ((f"{partition.target}:{i + 1}", None if pd.isna(e) else e) for i, e in flagged.items())
+            errors = flags["error"][flags["error"].notna() | flags["not_english"].eq(True)]
+            for index, error in errors.items():
+                yield FlaggedRow(f"{partition.target}:{index + 1}", None if pd.isna(error) else error)
