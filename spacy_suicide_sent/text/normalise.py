@@ -3,6 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
+
+from .repairs import Repair
+from .spellings import standard_words
 
 APOSTROPHES = "'’‘ʼ`´"
 QUOTES = APOSTROPHES + '"“”„«»'
@@ -17,50 +21,19 @@ _PIECE = re.compile(
     |.""",
     re.VERBOSE | re.IGNORECASE,
 )
+_MARKS = {"&": "and", "…": ". . .", "–": "-", "—": "-"}
 
-_CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "s", "nt": "not"}
-# What spaCy leaves of can't, won't, shan't, gonna, gotta and y'all.
-_STUMPS = {"ca": "can", "wo": "will", "sha": "shall", "gon": "going", "na": "to", "ta": "to", "y": "you"}
-# Contractions typed without the apostrophe. "were", "well", "hell" and "ill" are words of their own.
-_HOSTS = {
-    "m": "i",
-    "re": "you they",
-    "ve": "i you we they would could should",
-    "ll": "you they it that",
-    "d": "i you he they",
-    "s": "it he she that there what who where let",
-    "nt": "ca wo sha ai do does did is are was were has have had could would should must need",
-}
-_SPELLINGS = {
-    **_CLITICS,
-    **_STUMPS,
-    **{
-        host + clitic: f"{_STUMPS.get(host, host)} {_CLITICS[clitic]}"
-        for clitic, hosts in _HOSTS.items()
-        for host in hosts.split()
-    },
-    "cannot": "can not",
-    "gonna": "going to",
-    "gotta": "got to",
-    "wanna": "want to",
-    "yall": "you all",
-    "u": "you",
-    "ur": "your",
-    "pls": "please",
-    "plz": "please",
-    "luv": "love",
-    "thx": "thanks",
-    "&": "and",
-    "…": ". . .",
-    "–": "-",
-    "—": "-",
-}
+
+@lru_cache(maxsize=4096)
+def _word_forms(written: str) -> str:
+    return "i will" if written == "Ill" else standard_words(unicodedata.normalize("NFC", written))
 
 
 def pieces(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each normalised word of `text` with its offsets. Spaces and quotes have the empty form."""
-    if text.isascii() and text.isalpha() and (lower := text.lower()) not in _SPELLINGS and text != "Ill":
-        yield lower, 0, len(text)  # Most tokens are this simple.
+    """Each normalised word of an undamaged `text`, with its offsets. Spaces and quotes have the empty form."""
+    if text.isascii() and text.isalpha():  # Most tokens are this simple.
+        for form in _word_forms(text).split(" "):
+            yield form, 0, len(text)
         return
     for match in _PIECE.finditer(text):
         written, kind = match.group(), match.lastgroup
@@ -72,14 +45,13 @@ def pieces(text: str) -> Iterator[tuple[str, int, int]]:
             forms = "not"
         elif kind == "space" or written in QUOTES:
             forms = ""
-        elif written == "Ill":
-            forms = "i will"
+        elif kind == "letters":
+            forms = _word_forms(written)
         else:
-            lower = unicodedata.normalize("NFC", written).lower()
-            forms = _SPELLINGS.get(lower, lower)
+            forms = _MARKS.get(written) or unicodedata.normalize("NFC", written).lower()
         for form in forms.split(" "):
             yield form, match.start(), match.end()
 
 
 def normalised(text: str) -> list[str]:
-    return [form for form, _, _ in pieces(text) if form]
+    return [form for form, _, _ in pieces(Repair(text).text) if form]

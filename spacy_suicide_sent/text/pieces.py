@@ -1,78 +1,140 @@
 """A batch of Docs as flat arrays. A piece is a word, number or mark, whatever the tokenizer made of it."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 from spacy.attrs import IDX, ORTH, SENT_START, TAG
+from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from ..arrays import Array, bounds_of
+from .normalise import pieces as pieces_of
+from .stand_ins import StandIn, stand_in_for
 from .word_types import SHAPES, Kind, describe_tokens
 
 GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
 
-_LETTERS = np.array([case not in ("Number", "Symbol") for case, _ in SHAPES])
+IS_LETTERS = np.array([case not in ("Number", "Symbol") for case, _ in SHAPES])
 _GAP_MADE_BY = np.zeros(128, np.uint8)
 _GAP_MADE_BY[[ord(Kind.SPACE), ord(Kind.LINE_BREAK), ord(Kind.BLANK_LINE)]] = SPACED, NEW_LINE, NEW_PARAGRAPH
+_DOLLAR = np.uint64(hash_string("$"))
+
+
+class _Tokens:
+    """The tokens of several Docs, with a PIECE record for each piece of each."""
+
+    def __init__(self, docs: list[Doc]) -> None:
+        columns = np.concatenate([doc.to_array([ORTH, IDX, SENT_START, TAG]) for doc in docs]).T
+        self.orth, offset, sent_start, self.tag = columns
+        self.offset, self.sent_start = offset.view(np.int64), sent_start.view(np.int64)
+        self.bounds = bounds_of([len(doc) for doc in docs])
+        self.records = describe_tokens(docs, self.orth.tolist(), self.bounds.tolist())
+        self.token_of_record = (self.records["place"] == 0).cumsum() - 1
+
+    def suspect_docs(self) -> list[int]:
+        """The numbers of the Docs that may be damaged."""
+        records = self.records
+        is_suspect = records["may_be_damaged"].copy()
+        # spaCy cuts the mask off "$uicide".
+        is_suspect[:-1] |= (records["key"][:-1] == _DOLLAR) & (records["kind"][1:] != ord(Kind.NUMBER))
+        if not is_suspect.any():
+            return []
+        return np.unique(self.bounds.searchsorted(self.token_of_record[is_suspect], "right") - 1).tolist()
 
 
 class Pieces:
     """The pieces of several Docs, without white space: `gap` says what came before each.
 
-    `token` counts through the whole batch. `start` and `end` are character offsets in the piece's own Doc.
+    The pieces of a damaged Doc are those of its repaired text, in which `read_start` and `read_end` are their
+    offsets. `start` and `end` are always offsets in the piece's own Doc.
+
+    Tokens count through the whole batch. A piece starts in `token`. With the markup around it, it reaches from
+    `opening_token` to `closing_token`.
     """
 
     def __init__(self, docs: list[Doc]) -> None:
         self.docs = docs
-        tokens = np.concatenate([doc.to_array([ORTH, IDX, SENT_START, TAG]) for doc in docs])
-        self.token_bounds = bounds_of([len(doc) for doc in docs])
-        self.sent_start = tokens[:, 2].view(np.int64)
-        self.tag = tokens[:, 3]
+        written = _Tokens(docs)
+        self.token_bounds, self.sent_start, self.tag = written.bounds, written.sent_start, written.tag
 
-        records = describe_tokens(docs, tokens[:, 0].tolist(), self.token_bounds.tolist())
-        space = _GAP_MADE_BY.take(records["kind"])
-        visible = (space == 0).nonzero()[0]
-        self.token = (records["place"] == 0).cumsum().take(visible) - 1
-        records = records.take(visible)
+        stand_ins = {number: found for number in written.suspect_docs() if (found := stand_in_for(docs[number]))}
+        self._read_docs = [stand_ins[number].doc if number in stand_ins else doc for number, doc in enumerate(docs)]
+        read = _Tokens(self._read_docs) if stand_ins else written
+
+        space = _GAP_MADE_BY.take(read.records["kind"])
+        visible = (space == GLUED).nonzero()[0]
+        records = read.records.take(visible)
         self.key, self.kind, self.shape = records["key"], records["kind"], records["shape"]
-        self.place = records["place"]
-        offset = tokens[:, 1].view(np.int64).take(self.token)
-        self.start, self.end = offset + records["start"], offset + records["end"]
-        self.doc_bounds = self.token.searchsorted(self.token_bounds)
+        self.token = self.opening_token = self.closing_token = read.token_of_record.take(visible)
+        self._orth, self._place = read.orth.take(self.token), records["place"]
+        token_offset = read.offset.take(self.token)
+        self.start = self.read_start = token_offset + records["start"]
+        self.end = self.read_end = token_offset + records["end"]
+        self.doc_bounds = self.token.searchsorted(read.bounds)
 
         self.gap = space.take(visible - 1)
-        np.maximum(self.gap[1:], self.start[1:] > self.end[:-1], out=self.gap[1:])
+        follows_a_space = self.start[1:] > self.end[:-1]
+        np.maximum(self.gap[1:], follows_a_space, out=self.gap[1:])
         self.gap[self.doc_bounds[self.doc_bounds < len(visible)]] = NEW_PARAGRAPH
+
+        # Whether the piece was joined up across a hyphen at a line's end.
+        self.is_rejoined = np.zeros(len(visible), bool)
+        if stand_ins:
+            self._point_at_written_docs(stand_ins, read.bounds)
+
+    def _point_at_written_docs(self, stand_ins: dict[int, StandIn], read_bounds: Array) -> None:
+        self.token = self.token + (self.token_bounds - read_bounds)[:-1].repeat(np.diff(self.doc_bounds))
+        self.opening_token, self.closing_token = self.token.copy(), self.token.copy()
+        self.start, self.end = self.start.copy(), self.end.copy()
+        for number, stand_in in stand_ins.items():
+            own, first_token = slice(*self.doc_bounds[number : number + 2]), self.token_bounds[number]
+            places = stand_in.places(self.read_start[own], self.read_end[own])
+            self.start[own], self.end[own] = places.start, places.end
+            self.token[own] = first_token + places.token
+            self.opening_token[own] = first_token + places.opening_token
+            self.closing_token[own] = first_token + places.closing_token
+            self.is_rejoined[own] = places.follows_hyphen_and_break & (self.gap[own] < NEW_LINE)
 
     def __len__(self) -> int:
         return len(self.token)
 
+    def form(self, piece: int) -> str:
+        """A piece's normalised spelling."""
+        strings = self._read_docs[self.doc_of(piece)].vocab.strings
+        return _forms(strings[self._orth.item(piece)])[self._place.item(piece)]
+
     @cached_property
     def written_words(self) -> tuple[Array, Array]:
         """The offsets of the written word that holds each piece: all of "can't" for its "not"."""
-        letters, glued = _LETTERS.take(self.shape), self.gap == GLUED
-        joins = np.zeros(len(self) + 1, bool)
-        joins[1:-1] = glued[1:] & letters[1:] & letters[:-1]
-        inner = (self.kind[1:-1] == ord(Kind.QUOTE)) & glued[1:-1] & glued[2:] & letters[:-2] & letters[2:]
-        joins[1:-2] |= inner
-        joins[2:-1] |= inner
-        firsts = (~joins).nonzero()[0]
-        sizes = firsts[1:] - firsts[:-1]
-        return self.start.take(firsts[:-1]).repeat(sizes), self.end.take(firsts[1:] - 1).repeat(sizes)
+        is_letters, is_glued = IS_LETTERS.take(self.shape), self.gap == GLUED
+        joins_previous = np.zeros(len(self) + 1, bool)
+        joins_previous[1:-1] = is_glued[1:] & is_letters[1:] & is_letters[:-1]
+        between_letters = is_glued[1:-1] & is_glued[2:] & is_letters[:-2] & is_letters[2:]
+        is_apostrophe = (self.kind[1:-1] == ord(Kind.QUOTE)) & between_letters
+        joins_previous[1:-2] |= is_apostrophe
+        joins_previous[2:-1] |= is_apostrophe
+        bounds = (~joins_previous).nonzero()[0]
+        sizes = np.diff(bounds)
+        return self.start.take(bounds[:-1]).repeat(sizes), self.end.take(bounds[1:] - 1).repeat(sizes)
 
     def follow_splits(self, cuts: Array) -> None:
         """Catch up with Docs whose tokens were split before each of these pieces."""
         tokens = self.token.take(cuts)
-        for cut, end in zip(cuts.tolist(), self.token.searchsorted(tokens, "right").tolist(), strict=True):
-            self.place[cut:end] -= self.place[cut]
-        self.token = self.token + np.bincount(cuts, minlength=len(self)).cumsum()
+        added = np.bincount(cuts, minlength=len(self)).cumsum()
+        self.token = self.token + added
+        self.opening_token, self.closing_token = self.opening_token + added, self.closing_token + added
         self.token_bounds = self.token_bounds + tokens.searchsorted(self.token_bounds)
         self.sent_start, self.tag = np.insert(self.sent_start, tokens + 1, 0), np.insert(self.tag, tokens + 1, 0)
 
     def doc_of(self, piece: int) -> int:
         return int(self.doc_bounds.searchsorted(piece, "right")) - 1
+
+
+@lru_cache(maxsize=256)
+def _forms(token: str) -> list[str]:
+    return [form for form, _, _ in pieces_of(token)]
 
 
 def split_tokens(doc: Doc, offsets: Iterable[int]) -> None:

@@ -37,9 +37,9 @@ class Sentences:
     @cached_property
     def token_ranges(self) -> list[tuple[int, int]]:
         """Each sentence's tokens in its own Doc, white space trimmed. Meaningless for a blank sentence."""
-        token = np.append(self.pieces.token, 0)
+        opening, closing = np.append(self.pieces.opening_token, 0), np.append(self.pieces.closing_token, 0)
         offset = self.pieces.token_bounds.take(owners(self.doc_bounds))
-        starts, ends = token.take(self.first) - offset, token.take(self.end - 1) + 1 - offset
+        starts, ends = opening.take(self.first) - offset, closing.take(self.end - 1) + 1 - offset
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
@@ -70,7 +70,7 @@ def _starts(pieces: Pieces, mode: str) -> Array:
     if mode == "lines":
         return pieces.gap >= NEW_LINE
     stopped = after_stops(pieces)
-    starts = (stopped & (pieces.sent_start.take(pieces.token) != -1)) | after_line_breaks(pieces, stopped)
+    starts = (stopped & (pieces.sent_start.take(pieces.opening_token) != -1)) | after_line_breaks(pieces, stopped)
     # A boundary that the Doc has on white space moves to the next visible piece.
     marked = pieces.token.searchsorted((pieces.sent_start == 1).nonzero()[0])
     starts[marked[marked < len(pieces)]] = True
@@ -79,7 +79,7 @@ def _starts(pieces: Pieces, mode: str) -> Array:
 
 def _split_glued_tokens(pieces: Pieces, starts: Array) -> None:
     """Split tokens such as "end!Next". One that is annotated stays whole, and its boundary is dropped."""
-    inside = (starts[1:] & (pieces.token[1:] == pieces.token[:-1])).nonzero()[0] + 1
+    inside = (starts[1:] & (pieces.opening_token[1:] == pieces.closing_token[:-1])).nonzero()[0] + 1
     for number, group in groupby(inside.tolist(), pieces.doc_of):
         doc, cuts = pieces.docs[number], list(group)
         if doc.spans or doc.has_annotation("DEP") or doc.has_annotation("ENT_IOB"):
@@ -114,7 +114,7 @@ def _set_token_boundaries(sentences: Sentences) -> None:
     opens_doc[pieces.doc_bounds] = True
     first = sentences.first[(sentences.end > sentences.first) & ~opens_doc.take(sentences.first)]
     values: Array = np.full(len(unknown), -1, np.int64)
-    values[pieces.token.take(first)] = 1
+    values[pieces.opening_token.take(first)] = 1
     values = np.where(unknown, values, pieces.sent_start).view(np.uint64).reshape(-1, 1)
     unknown_before = np.append(0, unknown.cumsum()).take(pieces.token_bounds).tolist()
     bounds = pieces.token_bounds.tolist()

@@ -13,15 +13,16 @@ from spacy.tokens import Doc
 from ..arrays import Array
 from .lexicon import word_list
 from .normalise import pieces
+from .repairs import may_be_damaged
 
 PIECE = np.dtype(
     {
-        "names": ["key", "start", "end", "place", "kind", "shape"],
-        "formats": ["<u8", "<i4", "<i4", "<i4", "u1", "u1"],
+        "names": ["key", "start", "end", "place", "kind", "shape", "may_be_damaged"],
+        "formats": ["<u8", "<i4", "<i4", "<i4", "u1", "u1", "?"],
         "itemsize": 24,
     }
 )
-_pack = struct.Struct("<QiiiBBxx").pack
+_pack = struct.Struct("<QiiiBB?x").pack
 _MOST_TYPES = 40_000
 
 
@@ -108,15 +109,15 @@ forget_types = _records.clear
 
 
 def _describe(orth: int, text: str) -> bytes:
-    classes = _word_classes()
+    classes, is_suspect = _word_classes(), may_be_damaged(text)
     record = []
     for place, (form, start, end) in enumerate(pieces(text)):
         written = text[start:end]
         case = _case(written)
-        word_class = classes.get(form, "Unknown") if case in CASES[:3] else "Common"
+        word_class = classes.get(form, "Unknown") if case in ("Lower", "Title", "Upper") else "Common"
         kind = ord(_kind(form, written, case, word_class))
         key = hash_string(form) if form else 0
-        record.append(_pack(key, start, end, place, kind, _SHAPE_NUMBERS[case, word_class]))
+        record.append(_pack(key, start, end, place, kind, _SHAPE_NUMBERS[case, word_class], is_suspect))
     if len(_records) >= _MOST_TYPES:
         forget_types()
     packed = _records[orth] = b"".join(record)
@@ -126,7 +127,7 @@ def _describe(orth: int, text: str) -> bytes:
 def describe_tokens(docs: list[Doc], orths: list[int], token_bounds: list[int]) -> Array:
     """A PIECE record for each piece of each token. `place` counts the pieces within a token."""
     records = list(map(_records.get, orths))
-    for place in [place for place, record in enumerate(records) if record is None]:
-        orth, doc = orths[place], docs[bisect_right(token_bounds, place) - 1]
-        records[place] = _records.get(orth) or _describe(orth, doc.vocab.strings[orth])
+    for token in [token for token, record in enumerate(records) if record is None]:
+        orth, doc = orths[token], docs[bisect_right(token_bounds, token) - 1]
+        records[token] = _records.get(orth) or _describe(orth, doc.vocab.strings[orth])
     return np.frombuffer(b"".join(records), PIECE)  # type: ignore[arg-type]

@@ -1,13 +1,12 @@
 """The normalised words of a batch of sentences: what rules, classifiers and the lookup see."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from spacy.strings import hash_string
 
 from ..arrays import Array, bounds_of, owners, ranges
-from .normalise import pieces as pieces_of
 from .sentences import Sentences
 
 BOUNDARY = "<start>"
@@ -15,6 +14,7 @@ PLACEHOLDER_TYPES = ("NAME", "SALUTATION", "DATE", "MONEY", "ADDRESS", "CAR", "L
 PLACEHOLDER_FORMS = tuple(f"__{name}__" for name in PLACEHOLDER_TYPES)
 SPECIAL_FORMS = {hash_string(form): form for form in (BOUNDARY, *PLACEHOLDER_FORMS)}
 BOUNDARY_KEY = np.uint64(hash_string(BOUNDARY))
+_NO_PIECE = -1  # For a boundary. As an index, it takes the value that is appended to an array of the pieces.
 
 
 def keys_of(forms: list[str] | tuple[str, ...]) -> Array:
@@ -39,10 +39,10 @@ class Words:
         pieces = sentences.pieces
         spoken = pieces.key.nonzero()[0]
         positions, bounds = ranges(spoken.searchsorted(sentences.first), spoken.searchsorted(sentences.end))
-        bounds += np.arange(len(bounds))
+        bounds += np.arange(len(bounds))  # Make room for the boundaries.
         is_word = np.ones(bounds[-1] + 1, bool)
         is_word[bounds] = False
-        piece = np.full(len(is_word), -1)
+        piece = np.full(len(is_word), _NO_PIECE)
         piece[is_word] = spoken.take(positions)
         return cls(sentences, np.append(pieces.key, BOUNDARY_KEY).take(piece), piece, piece, bounds)
 
@@ -66,26 +66,21 @@ class Words:
     def offsets(self, start: Array, end: Array) -> Array:
         """Character offsets, in a last axis of two, of ranges of words. Boundaries at the edges are trimmed."""
         starts, ends = self.sentences.pieces.written_words
-        first = self.first.take(start + (self.first.take(start) < 0), mode="clip")
-        last = self.last.take(end - 1 - (self.last.take(end - 1) < 0))
+        starts_on_boundary, ends_on_boundary = self.first.take(start) == _NO_PIECE, self.last.take(end - 1) == _NO_PIECE
+        first = self.first.take(start + starts_on_boundary, mode="clip")
+        last = self.last.take(end - 1 - ends_on_boundary)
         return np.stack([starts.take(first), ends.take(last)], axis=-1)
 
     def forms(self, positions: Array) -> list[str]:
         """The normalised spelling at each position. Slow: prediction works on the hashes."""
-        pieces = self.sentences.pieces
-        first = self.first.take(positions)
-        tokens = self.per_word(pieces.token).take(positions)
-        docs = pieces.doc_bounds.searchsorted(first, "right") - 1
-        rows = zip(
-            self.key.take(positions).tolist(),
-            docs.tolist(),
-            (tokens - pieces.token_bounds.take(docs)).tolist(),
-            self.per_word(pieces.place).take(positions).tolist(),
-            strict=True,
-        )
-        return [
-            SPECIAL_FORMS.get(key) or _forms(pieces.docs[doc][token].text)[place] for key, doc, token, place in rows
+        keys = self.key.take(positions)
+        distinct, example, which = np.unique(keys, return_index=True, return_inverse=True)
+        pieces = self.first.take(positions.take(example))
+        forms = [
+            SPECIAL_FORMS.get(key) or self.sentences.pieces.form(piece)
+            for key, piece in zip(distinct.tolist(), pieces.tolist(), strict=True)
         ]
+        return [forms[number] for number in which.tolist()]
 
     def collapsed(self, start: Array, end: Array, keys: Array) -> "Words":
         """These words with each of some ranges replaced by one word."""
@@ -95,8 +90,3 @@ class Words:
         kept[ranges(start + 1, end)[0]] = False
         bounds = bounds_of(kept).take(self.bounds)
         return Words(self.sentences, key[kept], self.first[kept], last[kept], bounds)
-
-
-@lru_cache(maxsize=256)
-def _forms(token: str) -> list[str]:
-    return [form for form, _, _ in pieces_of(token)]
