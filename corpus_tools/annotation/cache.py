@@ -3,6 +3,8 @@
 import threading
 from functools import lru_cache
 
+from spacy_suicide_sent.schemes import Scheme, shipped_scheme
+
 from .annotator import Annotator
 from .settings import AnnotatorSettings
 
@@ -19,3 +21,8 @@ forget_annotators = _annotator.cache_clear
 def annotator_for(settings: AnnotatorSettings) -> Annotator:
     """Loaded again when a file changes, and once for each thread, because a tokenizer cannot be shared."""
     return _annotator(settings, settings.fingerprint, threading.get_ident())
+
+
+def scheme_for(settings: AnnotatorSettings) -> Scheme:
+    """The scheme of the labels that these settings give."""
+    return shipped_scheme()

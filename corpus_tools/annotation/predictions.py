@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy_suicide_sent.errors import InputError
 
-from ..corpus.records import Record
+from ..corpus.records import Record, sentences_in
 from ..formats.base import Fields
 from .batches import batches
 from .cache import annotator_for
@@ -20,19 +20,26 @@ def annotate_records(records: Iterable[Record], pipeline: AnnotatorSettings) -> 
     return (fields for batch in batches(records) for fields in annotator_for(pipeline)(batch))
 
 
+def predicted_afresh(records: Iterable[Record], pipeline: AnnotatorSettings) -> Iterator[Record]:
+    """Every record annotated, in its place."""
+    for batch in batches(records):
+        for record, fields in zip(batch, annotator_for(pipeline)(batch), strict=True):
+            yield Record(fields, record.place, record.part_of)
+
+
 def predicted(records: Iterable[Record], pipeline: AnnotatorSettings) -> Iterator[Record]:
     """Predictions as they are, and the other records annotated."""
     for batch in batches(records):
+        annotated = predicted_afresh([record for record in batch if not record.is_prediction], pipeline)
         for record in batch:
             if record.is_prediction and record.text.strip() and not record.sentences:
                 raise InputError(f"{record.place}: these predictions have no sentences; give a row for each sentence")
-        results = annotate_records([record for record in batch if not record.is_prediction], pipeline)
-        yield from (r if r.is_prediction else Record(next(results), r.place, r.part_of) for r in batch)
+            yield record if record.is_prediction else next(annotated)
 
 
 @dataclass
 class BatchToWrite:
-    """A batch's records, ready to write, and the places of those that are not English."""
+    """A batch's records as a writer has encoded them, and its record's place for each sentence not in English."""
 
     records: list[Any]
     not_english: list[str]
@@ -40,8 +47,13 @@ class BatchToWrite:
 
 def _annotate_batch(batch: list[Record], pipeline: AnnotatorSettings, encode: Callable[[Fields], Any]) -> BatchToWrite:
     results = annotator_for(pipeline)(batch)
-    foreign = [record.place for record, fields in zip(batch, results, strict=True) if fields.get("not_english")]
-    return BatchToWrite(list(map(encode, results)), foreign)
+    not_english = [
+        record.place
+        for record, fields in zip(batch, results, strict=True)
+        for sentence in sentences_in(fields)
+        if sentence.not_english
+    ]
+    return BatchToWrite([encode(fields) for fields in results], not_english)
 
 
 def annotate_for_writing(

@@ -6,13 +6,14 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from . import options as shared
-from .streams import LenientReader, check_output, with_progress
+from .streams import LenientReader, check_output, for_model, with_progress
 from .terminal import print_notes, say, shows_progress
 
 if TYPE_CHECKING:
@@ -50,12 +51,13 @@ def annotate(
     check_output(output, inputs)
     annotator_for(pipeline).warm_up()
     gc.freeze()  # The collector would otherwise walk all of spaCy and the model, again and again.
+    options = replace(for_model(options, pipeline), for_labelling=True)
     if scheduler:
         if not (inputs and output) or kind not in (None, "parquet"):
             raise click.UsageError("--scheduler needs Parquet input, and a folder to write Parquet to as -o.")
         return _annotate_on_dask(inputs, output, rows, pipeline, jobs, scheduler, options)
 
-    writer, reader = writer_for(output, kind, rows), LenientReader()
+    writer, reader = writer_for(output, kind, rows), LenientReader("sentence")
     for_reading = not (output or kind) and sys.stdout.isatty()
     records = with_progress(reader.read(inputs, options), not for_reading)
     annotated = annotate_for_writing(records, pipeline, dict if for_reading else writer.encode, jobs or 1)
@@ -67,7 +69,7 @@ def annotate(
 
     with closing(annotated):
         if for_reading:
-            print_notes(results())
+            print_notes(results(), options.scheme)
         else:
             write_encoded(results(), output, writer)
     reader.finish()
@@ -85,7 +87,8 @@ def _annotate_on_dask(
     from ..scale.dask import carry_out
     from ..scale.partitions import PartitionedRun
 
-    run, reader = PartitionedRun(inputs, output, pipeline, options, rows), LenientReader()
+    run = PartitionedRun(inputs, output, pipeline, options, rows)
+    reader = LenientReader("text" if rows == "document" else "sentence")
     done = carry_out(run, scheduler, jobs, shows_progress())
     run.finish()
     say(f"{len(run.partitions)} partition(s) in {output}; {len(run.partitions) - done} were already done")
@@ -157,6 +160,7 @@ def report(
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("End the output's name in .html.")
     reader = LenientReader()
+    options = replace(for_model(options, pipeline), for_labelling=True)
     page = report_page(with_progress(reader.read(inputs, options)), pipeline, title, word_scores)
     with staged(output) as draft:
         draft.write_text(page, encoding="utf-8")

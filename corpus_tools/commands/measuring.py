@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from spacy_suicide_sent.schemes import shipped_scheme
+from spacy_suicide_sent.errors import InputError
 
 from . import options as shared
-from .streams import check_output, print_json, warn, whole_corpus, with_progress, write_or_print
+from .streams import (
+    check_output,
+    for_model,
+    print_json,
+    say_what_is_unlabelled,
+    warn,
+    warn_of_blank_cells,
+    whole_corpus,
+    with_progress,
+    write_or_print,
+)
 from .terminal import print_table, printable, say
 
 if TYPE_CHECKING:
@@ -41,9 +52,9 @@ def show_scores(
     for title, rows in (paper_tables(systems) if paper else tables).items():
         print_table(rows, title)
     for name, found in differences.items():
-        interval = " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"]) if found["interval"] else ""
-        line = f"{name} less {first}: micro-F1 {found['micro_f1_difference']:+.3f}{interval}"
-        print(printable(f"{line}, p = {found['p_value']:.3f}"))
+        interval = " (95% interval {:+.3f} to {:+.3f})".format(*found.interval) if found.interval else ""
+        line = f"{name} less {first}: micro-F1 {found.micro_f1_difference:+.3f}{interval}"
+        print(printable(f"{line}, p = {found.p_value:.3f}"))
 
 
 @click.command()
@@ -73,27 +84,36 @@ def evaluate(
 
     Each system after the first is also compared with the first, document by document.
     """
-    from ..annotation.predictions import annotate_records
-    from ..evaluation.alignment import predictions_on
+    from ..annotation.predictions import predicted_afresh
+    from ..evaluation.alignment import predictions_for
     from ..evaluation.scores import Scores, labelled
     from ..formats.base import ReadOptions
 
     check_output(output, inputs + predictions)
-    gold = labelled(whole_corpus(inputs, options))
-    if waiting := sum(labels is None for record in gold for labels in record.gold):
-        say(f"Passed over {waiting:,} sentence(s) that are not labelled yet")
+    if not (models or predictions):
+        models = ("default",)
+    if models:
+        options = for_model(options, replace(pipeline, model=models[0]))
+    corpus = whole_corpus(inputs, options)
+    gold = labelled(corpus)
+    say_what_is_unlabelled(corpus)
+
     systems = {}
-    for model in models or (() if predictions else ("default",)):
-        annotated = annotate_records(with_progress(gold), replace(pipeline, model=model))
-        systems[model] = Scores.of(gold, ([s["labels"] for s in one["sentences"]] for one in annotated), group_by)
+    for model in models:
+        annotated = predicted_afresh(with_progress(gold), replace(pipeline, model=model))
+        systems[model] = Scores.of_records(gold, annotated, group_by)
     for path in predictions:
         # Predictions that annotate wrote have the usual column names, whatever the gold has.
         same_kind = path.suffix == inputs[0].suffix and path.is_dir() == inputs[0].is_dir()
-        given = whole_corpus([path], ReadOptions(options.format if same_kind else None))
-        systems[str(path)] = Scores.of(gold, predictions_on(gold, given, str(path)), group_by)
+        given = whole_corpus([path], ReadOptions(options.format if same_kind else None, scheme=options.scheme))
+        systems[str(path)] = Scores.of_records(gold, predictions_for(gold, given, str(path)), group_by)
+
+    for name, scores in systems.items():
+        if scores.not_english:
+            warn(f"{name} marks {scores.not_english:,} labelled sentence(s) not_english; they are scored like the rest")
     for label, score in next(iter(systems.values())).total.labels.items():
-        if label not in shipped_scheme().names and not score.tp + score.fp:
-            warn(f'"{label}" is not one of the 15 labels, and was never predicted')
+        if label not in options.scheme.names and not score.tp + score.fp:
+            warn(f'"{label}" is not a label of the {options.scheme.name} scheme, and was never predicted')
     if len({Path(name).name for name in systems}) == len(systems):
         systems = {Path(name).name: scores for name, scores in systems.items()}
     show_scores(systems, seed, as_json, paper_tables, output)
@@ -101,7 +121,7 @@ def evaluate(
 
 @click.command()
 @shared.corpora
-@shared.output("Write the majority's labels here.")
+@shared.output("Write the labels that most of the people gave here.")
 @shared.to_format
 @shared.as_json
 @shared.reading
@@ -111,12 +131,22 @@ def agree(inputs: tuple[Path, ...], output: Path | None, kind: str | None, as_js
     from ..evaluation.agreement import LabelSets
 
     check_output(output, inputs)
-    sets = LabelSets([whole_corpus([path], options) for path in inputs])
+    corpora = [whole_corpus([path], options) for path in inputs]
+    warn_of_blank_cells(chain.from_iterable(corpora))
+    rows = LabelSets(corpora).rows()
     if output:
-        write_corpus(sets.majority(), output, kind)
-        if ties := sets.ties():
+        people = LabelSets.of_people(corpora)
+        if not people.has_labels:
+            raise InputError("these labels are models' predictions, and only people's are merged; leave out -o")
+        write_corpus(people.majority(), output, kind)
+        if predictions := sum(record.is_prediction for record in chain.from_iterable(corpora)):
+            say(f"Left {predictions:,} document(s) of predictions out of {output}, which holds only people's labels")
+        if ties := people.ties():
             warn(f"{ties:,} label(s) were given by exactly half, and are left out; add a corpus that settles them")
-    print_json(sets.rows()) if as_json else print_table(sets.rows())
+    if as_json:
+        print_json(rows)
+    else:
+        print_table(rows)
 
 
 @click.command()
@@ -147,14 +177,14 @@ def shares(
     from ..evaluation.shares import share_rows
 
     check_output(output, inputs)
+    options = replace(for_model(options, pipeline), for_labelling=not gold)
     records = with_progress(read_strictly(inputs, options, warn))
     if gold:
-        records = [Record(without_predictions(one), one.place, one.part_of) for one in labelled(list(records))]
+        corpus = list(records)
+        records = [Record(without_predictions(one), one.place, one.part_of) for one in labelled(corpus)]
+        say_what_is_unlabelled(corpus)
+        say("Shares of the gold labels")
     else:
         records = predicted(records, pipeline)
-    say(
-        "Shares of the gold labels"
-        if gold
-        else "Shares of predicted labels; the intervals leave out the model's errors"
-    )
+        say("Shares of predicted labels; the intervals leave out the model's errors")
     write_or_print(share_rows(records, by, group_by), output)

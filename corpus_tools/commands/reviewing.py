@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from spacy_suicide_sent.errors import InputError
+
 from . import options as shared
-from .streams import check_output, warn, whole_corpus, with_progress
+from .streams import check_output, for_model, warn, whole_corpus, with_progress
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -46,11 +49,13 @@ def sample(
 
     check_output(output, inputs)
     refuse_existing(output)
-    drawn = blind_sample(with_progress(read_strictly(inputs, options, warn)), size, seed, sentences or "auto", keep)
+    records = with_progress(read_strictly(inputs, replace(options, for_labelling=True), warn))
+    drawn = blind_sample(records, size, seed, sentences or "auto", keep)
+    if not drawn:
+        raise InputError(f"{inputs[0]}: found no English sentence to draw")
     write_corpus(drawn, output)
-    say(
-        f"Wrote {sum(len(fields['sentences']) for fields in drawn):,} sentences of {len(drawn):,} documents to {output}"
-    )
+    total = sum(len(fields["sentences"]) for fields in drawn)
+    say(f"Wrote {total:,} sentences of {len(drawn):,} documents to {output}")
 
 
 @click.command()
@@ -83,34 +88,31 @@ def review(
     A labelled corpus is cross-validated. For an unlabelled one, --model picks the sentences most worth
     labelling. Edit the labels column, then run review again with --apply.
     """
-    from dataclasses import replace
-
     from spacy_suicide_sent.output import refuse_existing
-    from spacy_suicide_sent.schemes import clean_label, shipped_scheme
 
-    from ..annotation.predictions import annotate_records
+    from ..annotation.predictions import predicted_afresh
     from ..corpus.files import read_strictly, sheet_format, write_corpus, write_sheet
     from ..corpus.records import Record
-    from ..training.review import corrected, doubtful_labels, worth_labelling
+    from ..training.corrections import corrected
+    from ..training.review import doubtful_labels, worth_labelling
 
-    check_output(output, [*inputs, *filter(None, [corrections])])
+    check_output(output, [*inputs, corrections] if corrections else inputs)
+    options = for_model(options, replace(recipe.pipeline, model=recipe.base or model))
     if corrections:
-        known = {*shipped_scheme().names, *map(clean_label, new_label)}
-        copy, changed = corrected(
-            whole_corpus(inputs, options), corrections, known, recipe.pipeline.sentences or "auto"
-        )
-        write_corpus(copy, output, kind)
-        return say(f"Changed the labels of {changed:,} sentences, and wrote {output}")
+        mode = recipe.pipeline.sentences or "auto"
+        result = corrected(whole_corpus(inputs, options), corrections, options.scheme, new_label, mode)
+        write_corpus(result.records, output, kind)
+        return say(f"Changed the labels of {result.changed_sentences:,} sentences, and wrote {output}")
 
     sheet_format(output)
     refuse_existing(output)
-    records = enumerate(() if unlabelled else read_strictly(inputs, options, warn))
-    if gold := {number: record for number, record in records if record.has_gold}:
-        predicted = zip(gold.items(), recipe.cross_predict(list(gold.values()), folds), strict=True)
-        rows = doubtful_labels({number: Record(fields, record.place) for (number, record), fields in predicted})[:top]
+    records = () if unlabelled else read_strictly(inputs, options, warn)
+    if gold := {number: record for number, record in enumerate(records) if record.has_gold}:
+        held_out = zip(gold, recipe.cross_predict(list(gold.values()), folds), strict=True)
+        rows = doubtful_labels({number: Record(fields, gold[number].place) for number, fields in held_out})[:top]
     else:
         texts = with_progress(read_strictly(inputs, options))
-        rows = worth_labelling(annotate_records(texts, replace(recipe.pipeline, model=model)), top or _WORTH_LABELLING)
+        rows = worth_labelling(predicted_afresh(texts, replace(recipe.pipeline, model=model)), top or _WORTH_LABELLING)
     if not rows:
         return say("Found nothing to review")
     write_sheet(rows, output)

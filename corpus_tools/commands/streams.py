@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,6 +15,7 @@ from spacy_suicide_sent.errors import InputError
 from .terminal import print_table, say, shows_progress
 
 if TYPE_CHECKING:
+    from ..annotation.settings import AnnotatorSettings
     from ..corpus.records import Record
     from ..formats.base import Fields, ReadOptions
 
@@ -40,6 +42,25 @@ def whole_corpus(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
     return read_corpus(*inputs, options=options, warn=warn)
 
 
+def for_model(options: ReadOptions, pipeline: AnnotatorSettings) -> ReadOptions:
+    """The options, reading labels as the model's scheme names them."""
+    from ..annotation.cache import scheme_for
+
+    return replace(options, scheme=scheme_for(pipeline))
+
+
+def say_what_is_unlabelled(records: Sequence[Record]) -> None:
+    """Someone who stopped halfway may have left either a "?" or a blank, and only the first is passed over."""
+    if waiting := sum(sentence.gold is None for record in records for sentence in record.sentences):
+        say(f"Passed over {waiting:,} sentence(s) that are not labelled yet")
+    warn_of_blank_cells(records)
+
+
+def warn_of_blank_cells(records: Iterable[Record]) -> None:
+    if blank := sum(record.blank_label_cells for record in records):
+        warn(f'counted {blank:,} blank cell(s) as "no emotion"; put "?" in any that are not labelled yet')
+
+
 def with_progress(items: Iterable[T], shown: bool = True, unit: str = "documents") -> Iterable[T]:
     from tqdm import tqdm
 
@@ -49,7 +70,10 @@ def with_progress(items: Iterable[T], shown: bool = True, unit: str = "documents
 def write_or_print(rows: Iterable[Fields], output: Path | None) -> None:
     from ..corpus.files import write_sheet
 
-    write_sheet(rows, output) if output else print_table(rows)
+    if output:
+        write_sheet(rows, output)
+    else:
+        print_table(rows)
 
 
 def print_json(value: Any) -> None:
@@ -62,8 +86,11 @@ def print_json(value: Any) -> None:
 class LenientReader:
     """The good records of some inputs. A bad one is reported and passed over, and sets the exit status."""
 
-    def __init__(self) -> None:
-        self._skipped = self._not_english = 0
+    def __init__(self, unit: str = "text") -> None:
+        """`unit` is what the language is judged by: a text or a sentence."""
+        self._unit = unit
+        self._skipped = 0
+        self._not_english = 0
         self._not_english_places: list[str] = []
 
     def read(self, inputs: Sequence[Path], options: ReadOptions) -> Iterator[Record]:
@@ -92,11 +119,12 @@ class LenientReader:
 
     def note_not_english(self, places: list[str]) -> None:
         self._not_english += len(places)
-        self._not_english_places = (self._not_english_places + places)[:_PLACES_NAMED]
+        self._not_english_places = list(dict.fromkeys(self._not_english_places + places))[:_PLACES_NAMED]
 
     def finish(self) -> None:
         if self._not_english:
             places = ", ".join(self._not_english_places)
-            warn(f"{self._not_english} text(s) do not look like English and are marked not_english, such as {places}")
+            counted = f"{self._not_english:,} {self._unit}(s)"
+            warn(f"{counted} do not look like English and are marked not_english; see {places}")
         if self._skipped:
             sys.exit(SOME_RECORDS_SKIPPED)

@@ -1,9 +1,17 @@
 """Everything that is shown in a terminal. Users' text never reaches it as markup or control codes."""
 
+from __future__ import annotations
+
+import math
 import re
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from spacy_suicide_sent.schemes import Scheme
+
+    from ..corpus.records import Sentence
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _UNWRAPPED = 10_000
@@ -29,8 +37,9 @@ def print_table(rows: Iterable[dict[str, Any]], title: str | None = None) -> Non
     from rich.table import Table
 
     def cell(value: Any) -> str:
-        missing = value is None or value != value
-        return "" if missing else f"{value:.3f}" if isinstance(value, float) else printable(value)
+        if isinstance(value, float):
+            return "" if math.isnan(value) else f"{value:.3f}"
+        return "" if value is None else printable(value)
 
     rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
@@ -44,24 +53,32 @@ def print_table(rows: Iterable[dict[str, Any]], title: str | None = None) -> Non
     console.print(table)
 
 
-def print_notes(notes: Iterable[dict[str, Any]]) -> None:
+def _reasons_in_words(sentence: Sentence, label: str) -> str:
+    from ..formats.table_writer import reason_in_words
+
+    evidence = sentence.evidence
+    return evidence if isinstance(evidence, str) else "; ".join(map(reason_in_words, evidence[label]))
+
+
+def print_notes(notes: Iterable[dict[str, Any]], scheme: Scheme) -> None:
+    """Each sentence, and under it its labels with their scores and evidence."""
     from rich.console import Console
     from rich.padding import Padding
     from rich.text import Text
 
-    from spacy_suicide_sent.schemes import shipped_scheme
-
-    from ..formats.table_writer import reason_in_words
+    from ..corpus.records import sentences_in
 
     console = Console(highlight=False)
+
+    def print_indented(text: Text) -> None:
+        console.print(Padding.indent(text, 4))
+
     for number, note in enumerate(notes, 1):
-        flag = "  (not English)" if note.get("not_english") else ""
-        console.rule(Text(printable(note.get("id", number)) + flag, "bold"), align="left", style="dim")
-        for sentence in note["sentences"]:
-            console.print(Text(printable(note["text"][sentence["start"] : sentence["end"]])))
-            for label, reasons in sentence["evidence"].items():
-                name = Text(
-                    f"{printable(label)} {sentence['scores'][label]:.2f}  ", f"bold {shipped_scheme().colour_of(label)}"
-                )
-                why = Text(printable("; ".join(map(reason_in_words, reasons))), "dim")
-                console.print(Padding(Text.assemble(name, why), (0, 0, 0, 4), expand=False))
+        console.rule(Text(printable(note.get("id", number)), "bold"), align="left", style="dim")
+        for sentence in sentences_in(note):
+            console.print(Text(printable(note["text"][sentence.start : sentence.end])))
+            if sentence.not_english:
+                print_indented(Text("(not English)", "dim"))
+            for label in sentence.labels or ():
+                name = Text(f"{printable(label)} {sentence.scores[label]:.2f}  ", f"bold {scheme.colour_of(label)}")
+                print_indented(Text.assemble(name, Text(printable(_reasons_in_words(sentence, label)), "dim")))

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
-from itertools import permutations
+from dataclasses import dataclass
+from itertools import chain, permutations
 from operator import ne
 from typing import TypeVar
 
@@ -31,68 +31,92 @@ def dice_distance(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one ^ other) / max(len(one) + len(other), 1)
 
 
+@dataclass(frozen=True)
+class _Opinion:
+    """What one corpus says of one sentence. `covers` is None where it considered every label."""
+
+    labels: frozenset[str]
+    covers: list[str] | None
+
+
+def _votes(opinions: list[_Opinion], label: str) -> list[bool]:
+    """Whether each of those who considered the label gave it."""
+    return [label in opinion.labels for opinion in opinions if not opinion.covers or label in opinion.covers]
+
+
+def _labels_given(opinions: Iterable[_Opinion]) -> list[str]:
+    return sorted({label for opinion in opinions for label in opinion.labels})
+
+
+class _Document:
+    """A record, and for each of its sentences the opinions of the corpora that labelled it."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.opinions: list[list[_Opinion]] = [[] for _ in record.sentences]
+        self._covers: list[list[str] | None] = []
+        self.add(record.labels, record.covers)
+
+    def add(self, labels: list[Labels], covers: list[str] | None) -> None:
+        if any(given is not None for given in labels):
+            self._covers.append(covers)
+        for opinions, given in zip(self.opinions, labels, strict=True):
+            if given is not None:
+                opinions.append(_Opinion(frozenset(given), covers))
+
+    def majority(self) -> Fields:
+        fields = without_predictions(self.record)
+        fields.pop("covers", None)
+        if self._covers and all(self._covers):
+            fields["covers"] = sorted({label for covers in self._covers for label in covers or ()})
+        for sentence, opinions in zip(fields["sentences"], self.opinions, strict=True):
+            sentence.pop("labels", None)
+            if opinions:
+                votes = {label: _votes(opinions, label) for label in _labels_given(opinions)}
+                sentence["labels"] = [label for label, cast in votes.items() if 2 * sum(cast) > len(cast)]
+        return fields
+
+
 class LabelSets:
     """Several corpora's labels for each sentence. A document's sentences are those of the first to hold it."""
 
     def __init__(self, corpora: list[list[Record]]) -> None:
-        self._records: list[Record] = []
-        self._versions: list[list[tuple[list[Labels], list[str] | None]]] = []
+        self._documents: list[_Document] = []
         for corpus in corpora:
-            matched = set()
-            for record, versions, other in zip(
-                self._records, self._versions, counterparts(self._records, corpus), strict=True
-            ):
+            others = counterparts([document.record for document in self._documents], corpus)
+            for document, other in zip(self._documents, others, strict=True):
                 if other:
-                    versions.append((labels_on(record, other), other.covers))
-                    matched.add(id(other))
-            new = [record for record in corpus if id(record) not in matched and record.sentences]
-            self._records += new
-            self._versions += [[(record.labels, record.covers)] for record in new]
-        if not any(len(unit) > 1 for unit in self._units()):
-            raise InputError("no sentence is labelled in two of these corpora")
+                    document.add(labels_on(document.record, other), other.covers)
+            matched = set(map(id, others))
+            self._documents += [_Document(one) for one in corpus if id(one) not in matched and one.sentences]
+        self._sentences = [opinions for document in self._documents for opinions in document.opinions]
 
-    def _units(self, label: str | None = None) -> Iterator[list[frozenset[str]]]:
-        """For each sentence, the label sets that it was given, by those who considered `label`."""
-        for record, versions in zip(self._records, self._versions, strict=True):
-            counted = [labels for labels, covers in versions if not (label and covers) or label in covers]
-            for number in range(len(record.sentences)):
-                yield [frozenset(given) for labels in counted if (given := labels[number]) is not None]
+    @classmethod
+    def of_people(cls, corpora: list[list[Record]]) -> "LabelSets":
+        """Without predictions. The gold labels that those carry are copies, which would give someone two votes."""
+        return cls([[record for record in corpus if not record.is_prediction] for corpus in corpora])
 
-    @cached_property
-    def _labels(self) -> list[str]:
-        return sorted({label for unit in self._units() for given in unit for label in given})
+    @property
+    def has_labels(self) -> bool:
+        return any(self._sentences)
 
     def rows(self) -> list[Fields]:
+        """Alpha for each label, and overall."""
+        shared = [opinions for opinions in self._sentences if len(opinions) > 1]
+        if not shared:
+            raise InputError("no sentence is labelled in two of these corpora")
         rows: list[Fields] = []
-        for label in self._labels:
-            units = [[label in given for given in unit] for unit in self._units(label) if len(unit) > 1]
+        for label in _labels_given(chain.from_iterable(self._sentences)):
+            units = [votes for opinions in shared if len(votes := _votes(opinions, label)) > 1]
             rows.append({"label": label, "sentences": sum(map(any, units)), "alpha": alpha(units)})
-        shared = [unit for unit in self._units() if len(unit) > 1]
-        return [*rows, {"label": "overall", "sentences": len(shared), "alpha": alpha(shared, dice_distance)}]
+        label_sets = ([opinion.labels for opinion in opinions] for opinions in shared)
+        return [*rows, {"label": "overall", "sentences": len(shared), "alpha": alpha(label_sets, dice_distance)}]
 
     def ties(self) -> int:
         """How many times exactly half gave a sentence a label."""
-        return sum(
-            2 * sum(label in given for given in unit) == len(unit) > 0
-            for label in self._labels
-            for unit in self._units(label)
-        )
+        polls = (_votes(opinions, label) for opinions in self._sentences for label in _labels_given(opinions))
+        return sum(2 * sum(votes) == len(votes) for votes in polls if votes)
 
     def majority(self) -> Iterator[Fields]:
         """A sentence keeps the labels that more than half of those who considered them gave it."""
-        votes = {label: self._units(label) for label in self._labels}
-        anyone = self._units()
-        for record, versions in zip(self._records, self._versions, strict=True):
-            fields = without_predictions(record)
-            covered = [covers for _, covers in versions if covers]
-            fields.pop("covers", None)
-            if len(covered) == len(versions):
-                fields["covers"] = sorted(set().union(*covered))
-            for sentence in fields["sentences"]:
-                units = {label: next(units) for label, units in votes.items()}
-                sentence.pop("labels", None)
-                if next(anyone):
-                    sentence["labels"] = [
-                        label for label, unit in units.items() if 2 * sum(label in s for s in unit) > len(unit)
-                    ]
-            yield fields
+        return (document.majority() for document in self._documents)

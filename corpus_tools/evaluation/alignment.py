@@ -1,12 +1,12 @@
 """Lays one corpus's labels over the sentences of another that holds the same texts."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
 from spacy_suicide_sent.errors import InputError
 
-from ..corpus.records import Record
+from ..corpus.records import Record, Sentence
 
 Labels = list[str] | None
 
@@ -15,50 +15,57 @@ def _visible(text: str) -> str:
     return "".join(text.split())
 
 
-def _visible_edges(record: Record) -> list[int]:
-    """Each sentence's start and end, not counting white space, which formats lay out differently."""
-    edges, reached, seen = [], 0, 0
-    for offset in (sentence[edge] for sentence in record.sentences for edge in ("start", "end")):
-        seen += len(_visible(record.text[reached:offset]))
-        edges.append(seen)
-        reached = offset
-    return edges
+def _visible_ranges(record: Record) -> list[range]:
+    """Where each sentence lies, not counting white space, which formats lay out differently."""
+    ranges, reached, stop = [], 0, 0
+    for sentence in record.sentences:
+        start = stop + len(_visible(record.text[reached : sentence.start]))
+        stop = start + len(_visible(record.text[sentence.start : sentence.end]))
+        ranges.append(range(start, stop))
+        reached = sentence.end
+    return ranges
 
 
-def counterparts(records: list[Record], others: Iterable[Record]) -> Iterator[Record | None]:
+def counterparts(records: list[Record], others: Iterable[Record]) -> list[Record | None]:
     """For each record, the other that has its text. Among several, ids decide, and then order."""
-    wanted = {_visible(record.text) for record in records}
-    by_text: dict[str, dict[str, list[Record]]] = defaultdict(dict)
+    texts = [_visible(record.text) for record in records]
+    by_text: dict[str, dict[str, deque[Record]]] = {text: defaultdict(deque) for text in texts}
     for other in others:
-        if (text := _visible(other.text)) in wanted:
-            by_text[text].setdefault(str(other.fields.get("id")), []).append(other)
-    for record in records:
-        by_id = by_text[_visible(record.text)]
-        name = str(record.fields.get("id"))
-        name = name if name in by_id else next(iter(by_id), name)
-        same = by_id.get(name)
-        yield same.pop(0) if same else None
-        if not same:
-            by_id.pop(name, None)
+        if (by_id := by_text.get(_visible(other.text))) is not None:
+            by_id[str(other.fields.get("id"))].append(other)
+
+    # Those that share an id are paired first, so that no other record takes one's counterpart.
+    found: list[Record | None] = []
+    for record, text in zip(records, texts, strict=True):
+        same_id = by_text[text].get(str(record.fields.get("id")))
+        found.append(same_id.popleft() if same_id else None)
+    unpaired = {text: (other for same in by_id.values() for other in same) for text, by_id in by_text.items()}
+    return [other or next(unpaired[text], None) for other, text in zip(found, texts, strict=True)]
+
+
+def sentences_on(record: Record, other: Record) -> list[list[Sentence]]:
+    """For each sentence of `record`, the sentences of `other` that overlap it."""
+    theirs = _visible_ranges(other)
+    starts, stops = [place.start for place in theirs], [place.stop for place in theirs]
+    return [
+        other.sentences[bisect_right(stops, ours.start) : bisect_left(starts, ours.stop)] if ours else []
+        for ours in _visible_ranges(record)
+    ]
 
 
 def labels_on(record: Record, other: Record) -> list[Labels]:
     """For each sentence of `record`, the labels of the sentences of `other` that overlap it."""
-    ours, theirs, labels = _visible_edges(record), _visible_edges(other), other.labels
-    starts, ends = theirs[::2], theirs[1::2]
     found: list[Labels] = []
-    for start, end in zip(ours[::2], ours[1::2], strict=True):
-        overlapped = labels[bisect_right(ends, start) : bisect_left(starts, end)] if end > start else [[]]
-        known = [labels for labels in overlapped if labels is not None]
-        found.append(sorted(set().union(*known)) if known else None)
+    for sentence, overlapping in zip(record.sentences, sentences_on(record, other), strict=True):
+        given = [labels for theirs in overlapping if (labels := theirs.labels) is not None]
+        is_blank = not record.text[sentence.start : sentence.end].strip()
+        found.append(sorted(set().union(*given)) if given or is_blank else None)
     return found
 
 
-def predictions_on(gold: list[Record], predictions: Iterable[Record], name: str) -> Iterator[list[Labels]]:
+def predictions_for(gold: list[Record], predictions: Iterable[Record], name: str) -> Iterator[Record]:
+    """The counterpart of each gold record, among the predictions called `name`."""
     for record, other in zip(gold, counterparts(gold, predictions), strict=True):
         if other is None:
             raise InputError(f"{record.place}: {name} has no document with this text")
-        labels = labels_on(record, other)
-        if any(ours is not None and theirs is None for ours, theirs in zip(record.gold, labels, strict=True)):
-            raise InputError(f"{other.place}: a sentence that the gold labels has no prediction")
-        yield labels
+        yield other

@@ -11,13 +11,15 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from spacy_suicide_sent.arrays import Array
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.schemes import clean_label
+from spacy_suicide_sent.schemes import Scheme, clean_label
 from spacy_suicide_sent.scoring import Tally
 from spacy_suicide_sent.training_settings import TrainingSettings
 
 from ..annotation.batches import batches
+from ..annotation.cache import scheme_for
 from ..annotation.settings import AnnotatorSettings
-from ..corpus.records import Record
+from ..corpus.records import Record, Sentence, sentences_in
+from ..evaluation.alignment import Labels
 from ..formats.base import Fields
 from ..formats.table_reader import parse_labels
 from .recipe import Recipe
@@ -35,7 +37,31 @@ def _record(number: int, text: str, fields: Fields, **sentence: Any) -> Record:
 
 
 def _is_matrix(y: Any) -> bool:
-    return np.ndim(y[:1]) == 2 and np.size(y[:1]) > 0 and np.asarray(y[:1]).dtype.kind in "biuf"
+    first_row = y[:1]
+    is_matrix = np.ndim(first_row) == 2 and np.size(first_row) > 0 and np.asarray(first_row).dtype.kind in "biuf"
+    if isinstance(y, pd.DataFrame) and not is_matrix:
+        raise InputError("a data frame as y holds only 0 and 1; give people's labels as a list or a Series")
+    return is_matrix
+
+
+def _labels_in_row(row: Array, names: Array, place: str) -> Labels:
+    """A row with every value missing is unlabelled. A score or a missing value never counts as a label."""
+    if np.isnan(row).all():
+        return None
+    if not np.isin(row, (0, 1)).all():
+        raise InputError(f"{place}: a matrix of labels holds only 0 and 1, not scores or missing values")
+    return names[row == 1].tolist()
+
+
+def _labels_in_cell(cell: Any, scheme: Scheme, place: str) -> Labels:
+    """None is unlabelled, as in a record. NaN is how pandas reads a blank cell, which means no label."""
+    if cell is None:
+        return None
+    if isinstance(cell, Iterable):
+        return parse_labels(cell if isinstance(cell, str) else list(cell), place)
+    if pd.isna(cell):
+        return []
+    raise InputError(f"{place}: give a list of labels for each sentence, or a 0/1 matrix")
 
 
 class SentenceEmotionClassifier(BaseEstimator):
@@ -73,10 +99,12 @@ class SentenceEmotionClassifier(BaseEstimator):
         )
         return Recipe(settings, AnnotatorSettings.of(threshold=self.threshold, rules=self.rules), self.base, "group")
 
-    def _label_lists(self, y: Any) -> list[list[str] | None]:
+    def _label_lists(self, y: Any) -> list[Labels]:
         if _is_matrix(y):
-            return [self.classes_[row].tolist() for row in np.asarray(y, bool)]
-        return [parse_labels(cell if isinstance(cell, str) else list(cell), "y") for cell in y]
+            rows = enumerate(np.asarray(y, float))
+            return [_labels_in_row(row, self.classes_, f"y[{number}]") for number, row in rows]
+        scheme = scheme_for(AnnotatorSettings(self.base or "rules"))
+        return [_labels_in_cell(cell, scheme, f"y[{number}]") for number, cell in enumerate(y)]
 
     def fit(self, X: Iterable[str], y: Any, groups: Sequence[Any] | None = None) -> "SentenceEmotionClassifier":
         """`groups` names each sentence's document or author, so that the inner folds keep them apart."""
@@ -92,24 +120,26 @@ class SentenceEmotionClassifier(BaseEstimator):
             raise InputError(f"labels has {len(names)} names for the {np.shape(y)[1]} columns of y")
         self.classes_ = np.array([clean_label(str(name)) for name in names])
         rows = zip(sentences, self._label_lists(y), range(len(sentences)) if groups is None else groups, strict=True)
-        self.model_ = self._recipe.fit(
-            [_record(i, text, {"group": str(group)}, labels=labels) for i, (text, labels, group) in enumerate(rows)]
-        )
+        records = [
+            _record(number, text, {"group": str(group)}, labels=labels)
+            for number, (text, labels, group) in enumerate(rows)
+        ]
+        self.model_ = self._recipe.fit(records)
         return self
 
-    def _results(self, X: Iterable[str]) -> list[Fields]:
+    def _results(self, X: Iterable[str]) -> list[Sentence]:
         check_is_fitted(self)
         records = (_record(number, text, {}) for number, text in enumerate(_sentences(X)))
         annotated = chain.from_iterable(map(self._recipe.annotator(self.model_), batches(records)))
-        return [fields["sentences"][0] for fields in annotated]
+        return [sentences_in(fields)[0] for fields in annotated]
 
     def predict_proba(self, X: Iterable[str]) -> Array:
         """Sentences by `classes_`."""
-        scores = [[result["scores"].get(label, 0) for label in self.classes_] for result in self._results(X)]
+        scores = [[result.scores.get(label, 0) for label in self.classes_] for result in self._results(X)]
         return np.array(scores).reshape(-1, len(self.classes_))
 
     def predict(self, X: Iterable[str]) -> Array | list[list[str]]:
-        given = [np.isin(self.classes_, result["labels"]) for result in self._results(X)]
+        given = [np.isin(self.classes_, result.labels or []) for result in self._results(X)]
         if self.answers_with_matrix_:
             return np.array(given, int).reshape(-1, len(self.classes_))
         return [self.classes_[row].tolist() for row in given]
@@ -119,5 +149,5 @@ class SentenceEmotionClassifier(BaseEstimator):
         tally = Tally()
         for gold, result in zip(self._label_lists(y), self._results(X), strict=True):
             if gold is not None:
-                tally.add(gold, result["labels"], self.classes_)
+                tally.add(gold, result.labels or [], self.classes_)
         return tally.summary()["micro_f1"]
