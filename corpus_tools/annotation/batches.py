@@ -18,4 +18,4 @@ def _size(record: Record) -> int:
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     """In the records' order."""
-    return minibatch_by_words(records, _CHARACTERS_PER_BATCH, tolerance=0, get_length=_size)
+    yield from minibatch_by_words(records, _CHARACTERS_PER_BATCH, tolerance=0, get_length=_size)

@@ -25,6 +25,7 @@ def _local_cluster(jobs: int | None) -> Any:
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # Its health check would claim a fixed port.
         # Near a limit Dask pauses a worker until it frees memory, which one that holds only a model never does.
         memory_limit=0,
         silence_logs=logging.CRITICAL,
