@@ -16,7 +16,7 @@ from .word_types import SHAPES, Kind, describe_tokens
 
 GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
 
-IS_LETTERS = np.array([case not in ("Number", "Symbol") for case, _ in SHAPES])
+_IS_LETTERS = np.array([case not in ("Number", "Symbol") for case, _ in SHAPES])
 _GAP_MADE_BY = np.zeros(128, np.uint8)
 _GAP_MADE_BY[[ord(Kind.SPACE), ord(Kind.LINE_BREAK), ord(Kind.BLANK_LINE)]] = SPACED, NEW_LINE, NEW_PARAGRAPH
 _DOLLAR = np.uint64(hash_string("$"))
@@ -67,6 +67,7 @@ class Pieces:
         visible = (space == GLUED).nonzero()[0]
         records = read.records.take(visible)
         self.key, self.kind, self.shape = records["key"], records["kind"], records["shape"]
+        self.origin = records["origin"]
         self.token = self.opening_token = self.closing_token = read.token_of_record.take(visible)
         self._orth, self._place = read.orth.take(self.token), records["place"]
         token_offset = read.offset.take(self.token)
@@ -100,6 +101,9 @@ class Pieces:
     def __len__(self) -> int:
         return len(self.token)
 
+    def read_text(self, doc: int) -> str:
+        return self._read_docs[doc].text
+
     def form(self, piece: int) -> str:
         """A piece's normalised spelling."""
         strings = self._read_docs[self.doc_of(piece)].vocab.strings
@@ -108,7 +112,7 @@ class Pieces:
     @cached_property
     def written_words(self) -> tuple[Array, Array]:
         """The offsets of the written word that holds each piece: all of "can't" for its "not"."""
-        is_letters, is_glued = IS_LETTERS.take(self.shape), self.gap == GLUED
+        is_letters, is_glued = _IS_LETTERS.take(self.shape), self.gap == GLUED
         joins_previous = np.zeros(len(self) + 1, bool)
         joins_previous[1:-1] = is_glued[1:] & is_letters[1:] & is_letters[:-1]
         between_letters = is_glued[1:-1] & is_glued[2:] & is_letters[:-2] & is_letters[2:]

@@ -3,22 +3,31 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..arrays import Array
 from .damage import broken_words, characters, chats, encodings, markup
 from .damage.edits import Edit, before_edits, edited
+
+# Clean English needs no others, so most steps can pass it by.
+_RARE_CHARACTER = re.compile("[^\x00-\x7f‘’“”–—…]")
 
 
 @dataclass(frozen=True)
 class _Step:
     find_edits: Callable[[str], Iterator[Edit]]
     needs_one_of: str = ""
-    needs_non_ascii: bool = False
+    needs_rare_character: bool = False
 
     def may_apply(self, text: str) -> bool:
-        if self.needs_non_ascii:
-            return not text.isascii()
+        if self.needs_rare_character:
+            return not text.isascii() and _has_rare_character(text)
         return not self.needs_one_of or any(map(text.__contains__, self.needs_one_of))
+
+
+@lru_cache(maxsize=1)
+def _has_rare_character(text: str) -> bool:
+    return _RARE_CHARACTER.search(text) is not None
 
 
 # In the reverse of the order in which text is damaged: typed, marked up, encoded, escaped.
@@ -27,24 +36,24 @@ _STEPS = (
     _Step(encodings.character_codes, "<\\_"),
     _Step(encodings.written_line_breaks, "\\"),
     _Step(encodings.cut_quotes, "â"),
-    _Step(encodings.mojibake, needs_non_ascii=True),
-    _Step(characters.styled_and_invisible, needs_non_ascii=True),
-    _Step(characters.combining_marks, needs_non_ascii=True),
-    _Step(characters.zero_width_spaces, needs_non_ascii=True),
+    _Step(encodings.mojibake, needs_rare_character=True),
+    _Step(characters.styled_and_invisible, needs_rare_character=True),
+    _Step(characters.combining_marks, needs_rare_character=True),
+    _Step(characters.zero_width_spaces, needs_rare_character=True),
     _Step(markup.html_tags, "<"),
     _Step(markup.backslash_escapes, "\\"),
-    _Step(chats.message_openings),
+    _Step(chats.message_openings, "0123456789"),
     _Step(markup.links, "]"),
     _Step(markup.quotes_and_headings, ">#"),
     _Step(markup.spoilers_and_superscripts, "<>^"),
     _Step(markup.emphasis, "*_~|"),
-    _Step(characters.look_alikes, needs_non_ascii=True),
+    _Step(characters.look_alikes, needs_rare_character=True),
     _Step(encodings.garbled_apostrophes),
     _Step(broken_words.masks),
     _Step(broken_words.dotted_words, "."),
     _Step(broken_words.kms),
     _Step(markup.lone_bold_marks, "*"),
-    _Step(encodings.lost_marks, needs_non_ascii=True),
+    _Step(encodings.lost_marks, needs_rare_character=True),
     _Step(broken_words.line_end_hyphens, "-"),
 )
 

@@ -128,8 +128,8 @@ def _unswapped(lower: str) -> str:
     common = word_list("common")
     for i in range(1, len(lower) - 1):
         word = lower[:i] + lower[i + 1] + lower[i] + lower[i + 2 :]
-        # "Centre" and "theatre" are no errors, and nor are names.
-        if common.get(word, _FREQUENT) < _FREQUENT and not lower.endswith(("re", "res")):
+        # "Centre" and "colonise" are no errors, and nor are names.
+        if common.get(word, _FREQUENT) < _FREQUENT and not lower.endswith(("re", "res", "ise")):
             return lower if any(lower in word_list(name) for name in ("first_names", "places", "not_names")) else word
     return lower
 

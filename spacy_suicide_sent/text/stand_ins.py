@@ -76,8 +76,12 @@ def _with_markup(text: str, start: Array, end: Array) -> tuple[Array, Array]:
     return gap_end[:-1], gap_start[1:]
 
 
-# It has its own vocabulary, so that a user's pipeline never saves the repaired words.
 _pipeline = cache(FreshPipeline)
+
+
+def scratch_doc(text: str) -> Doc:
+    """It has a vocabulary of its own, so that a user's pipeline never saves its words."""
+    return make_doc(_pipeline().for_batch(), text)
 
 
 def stand_in_for(doc: Doc) -> StandIn | None:
@@ -86,4 +90,4 @@ def stand_in_for(doc: Doc) -> StandIn | None:
     repair = Repair(text)
     if repair.text == text:
         return None
-    return StandIn(make_doc(_pipeline().for_batch(), repair.text), repair, doc, text)
+    return StandIn(scratch_doc(repair.text), repair, doc, text)

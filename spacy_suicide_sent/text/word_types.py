@@ -14,15 +14,16 @@ from ..arrays import Array
 from .lexicon import word_list
 from .normalise import pieces
 from .repairs import may_be_damaged
+from .word_origins import origin_of
 
 PIECE = np.dtype(
     {
-        "names": ["key", "start", "end", "place", "kind", "shape", "may_be_damaged"],
-        "formats": ["<u8", "<i4", "<i4", "<i4", "u1", "u1", "?"],
+        "names": ["key", "start", "end", "place", "kind", "shape", "origin", "may_be_damaged"],
+        "formats": ["<u8", "<i4", "<i4", "<i4", "u1", "u1", "u1", "?"],
         "itemsize": 24,
     }
 )
-_pack = struct.Struct("<QiiiBB?x").pack
+_pack = struct.Struct("<QiiiBBB?").pack
 _MOST_TYPES = 40_000
 
 
@@ -117,7 +118,8 @@ def _describe(orth: int, text: str) -> bytes:
         word_class = classes.get(form, "Unknown") if case in ("Lower", "Title", "Upper") else "Common"
         kind = ord(_kind(form, written, case, word_class))
         key = hash_string(form) if form else 0
-        record.append(_pack(key, start, end, place, kind, _SHAPE_NUMBERS[case, word_class], is_suspect))
+        shape, origin = _SHAPE_NUMBERS[case, word_class], origin_of(written, form)
+        record.append(_pack(key, start, end, place, kind, shape, origin, is_suspect))
     if len(_records) >= _MOST_TYPES:
         forget_types()
     packed = _records[orth] = b"".join(record)

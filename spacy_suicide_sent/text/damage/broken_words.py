@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..spellings import MASKS, corrected, in_case_of, is_often_masked, is_word, unmasked
 from .edits import Edit, substitutions
@@ -70,4 +71,10 @@ def misspellings(text: str) -> Iterator[Edit]:
         standard = corrected(lower)
         return None if standard == lower else in_case_of(match.group(), standard)
 
-    return substitutions(_LETTERS, text, word)
+    if any(map(_has_misspelling, set(text.split()))):
+        yield from substitutions(_LETTERS, text, word)
+
+
+@lru_cache(maxsize=20_000)
+def _has_misspelling(chunk: str) -> bool:
+    return any(corrected(word) != word for word in _LETTERS.findall(chunk.lower()))

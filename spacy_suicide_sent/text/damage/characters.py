@@ -18,6 +18,7 @@ _STYLED_BY_NAME = re.compile(
 # All but ASCII, curly quotes and the ordinary letters of the Latin and Cyrillic alphabets.
 _UNUSUAL = re.compile("[^\x00-\x7fÀ-ſЀ-џ‘’“”]")
 _ACCENTED = re.compile(r"(?s).[\u0300-\u036f]+")
+_MOST_ACCENTS = 3
 
 _ZERO_WIDTH_SPACES = "\u200b\ufeff"
 _ZERO_WIDTH_RUN = re.compile(f"[{_ZERO_WIDTH_SPACES}]+")
@@ -88,8 +89,10 @@ def combining_marks(text: str) -> Iterator[Edit]:
     """An accent joins its letter. Marks that cannot, such as a stroke through it or a pile of them, are dropped."""
 
     def composed(match: re.Match) -> str:
-        letter = unicodedata.normalize("NFC", match.group()[:4])
-        return letter if len(letter) == 1 else match.group()[0]
+        written = match.group()
+        if len(written) > 1 + _MOST_ACCENTS:
+            return unicodedata.normalize("NFD", written[0])[0]
+        return unicodedata.normalize("NFC", written)[0]
 
     return substitutions(_ACCENTED, text, composed)
 
