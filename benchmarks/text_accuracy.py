@@ -1,14 +1,17 @@
 """Sentence splitting, placeholders and the check for other languages."""
 
+import json
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable
+from unittest import mock
 
 import spacy
-from common import notes, run_parts, table
+from common import DATA, notes, run_parts, table
 from spacy.scorer import PRFScore
 
-from spacy_suicide_sent.text.language import is_not_english
+from spacy_suicide_sent.text import language as languages
+from spacy_suicide_sent.text.reading import read_words
 
 
 def visible(text: str) -> int:
@@ -64,8 +67,19 @@ def placeholders() -> None:
 
 
 def language() -> None:
-    for name in ("brighter/es_test.csv", "brighter/ru_test.csv", "cssrs/posts.csv", "empathetic/situations.csv"):
-        print(f"{name}: {table(name)['text'].map(is_not_english).mean():.2%} marked as not English")
+    nlp = spacy.blank("en")
+    corpora = {name: list(table(name)["text"]) for name in ("brighter/es_train.csv", "brighter/ru_train.csv")}
+    for name in ("forum/posts.jsonl", "notes/train.jsonl"):
+        corpora[name] = [json.loads(line)["text"] for line in (DATA / name).read_bytes().splitlines()]
+    for name, texts in corpora.items():
+        words = read_words(list(nlp.pipe(texts)))
+        with mock.patch.object(languages, "_library_agrees", wraps=languages._library_agrees) as library:
+            marked = languages.not_english(words)
+        whole = sum(map(languages.is_not_english, texts)) / len(texts)
+        print(
+            f"{name}: {len(words)} sentences, {library.call_count / len(words):.3%} asked about, "
+            f"{marked.sum()} marked ({marked.mean():.3%}); {whole:.2%} of whole texts marked"
+        )
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ def _wraps(pieces: Pieces, doc: slice, stopped: Array) -> list[int]:
     kinds = pieces.kind[doc].tobytes().decode()
     breaks = _doubtful_breaks(pieces, doc, kinds, stopped)
     has_stops = Kind.PERIOD in kinds or (kinds[-1] == Kind.MARK and kinds[0] in _CAPITALS)
-    looks_wrapped = pieces.is_rejoined[doc].any() or any(
+    looks_wrapped = bool(pieces.is_rejoined[doc].any()) or any(
         at.line_is_full and (at.last == Kind.DANGLING or (at.following in _LOWER and has_stops)) for at in breaks
     )
     all_full = all(at.line_is_full for at in breaks)

@@ -1,6 +1,7 @@
 """A batch of Docs as flat arrays. A piece is a word, number or mark, whatever the tokenizer made of it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from spacy.tokens import Doc
 from ..arrays import Array, bounds_of
 from .normalise import pieces as pieces_of
 from .stand_ins import StandIn, stand_in_for
-from .word_types import SHAPES, Kind, describe_tokens
+from .word_types import PIECE, SHAPES, Kind, describe_tokens
 
 GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
 
@@ -22,16 +23,37 @@ _GAP_MADE_BY[[ord(Kind.SPACE), ord(Kind.LINE_BREAK), ord(Kind.BLANK_LINE)]] = SP
 _DOLLAR = np.uint64(hash_string("$"))
 
 
+@dataclass
 class _Tokens:
     """The tokens of several Docs, with a PIECE record for each piece of each."""
 
-    def __init__(self, docs: list[Doc]) -> None:
-        columns = np.concatenate([doc.to_array([ORTH, IDX, SENT_START, TAG]) for doc in docs]).T
-        self.orth, offset, sent_start, self.tag = columns
+    attributes: Array
+    bounds: Array
+    records: Array
+
+    def __post_init__(self) -> None:
+        self.orth, offset, sent_start, self.tag = self.attributes.T
         self.offset, self.sent_start = offset.view(np.int64), sent_start.view(np.int64)
-        self.bounds = bounds_of([len(doc) for doc in docs])
-        self.records = describe_tokens(docs, self.orth.tolist(), self.bounds.tolist())
         self.token_of_record = (self.records["place"] == 0).cumsum() - 1
+
+    @classmethod
+    def of(cls, docs: list[Doc]) -> "_Tokens":
+        attributes = np.concatenate([doc.to_array([ORTH, IDX, SENT_START, TAG]) for doc in docs])
+        bounds = bounds_of([len(doc) for doc in docs])
+        return cls(attributes, bounds, describe_tokens(docs, attributes[:, 0].tolist(), bounds.tolist()))
+
+    def with_docs(self, replacements: dict[int, Doc]) -> "_Tokens":
+        """These tokens with those of some Docs replaced, which is faster than describing them all again."""
+        record_bounds, lengths = self.token_of_record.searchsorted(self.bounds), np.diff(self.bounds)
+        attributes, records, kept = [], [], 0
+        for number, doc in replacements.items():
+            new, lengths[number] = _Tokens.of([doc]), len(doc)
+            attributes += [self.attributes[self.bounds[kept] : self.bounds[number]], new.attributes]
+            records += [self.records[record_bounds[kept] : record_bounds[number]].data, new.records.data]
+            kept = number + 1
+        attributes.append(self.attributes[self.bounds[kept] :])
+        records.append(self.records[record_bounds[kept] :].data)
+        return _Tokens(np.concatenate(attributes), bounds_of(lengths), np.frombuffer(b"".join(records), PIECE))
 
     def suspect_docs(self) -> list[int]:
         """The numbers of the Docs that may be damaged."""
@@ -56,12 +78,13 @@ class Pieces:
 
     def __init__(self, docs: list[Doc]) -> None:
         self.docs = docs
-        written = _Tokens(docs)
+        written = _Tokens.of(docs)
         self.token_bounds, self.sent_start, self.tag = written.bounds, written.sent_start, written.tag
 
         stand_ins = {number: found for number in written.suspect_docs() if (found := stand_in_for(docs[number]))}
-        self._read_docs = [stand_ins[number].doc if number in stand_ins else doc for number, doc in enumerate(docs)]
-        read = _Tokens(self._read_docs) if stand_ins else written
+        repaired = {number: stand_in.doc for number, stand_in in stand_ins.items()}
+        self._read_docs = [repaired.get(number, doc) for number, doc in enumerate(docs)] if repaired else docs
+        read = written.with_docs(repaired) if repaired else written
 
         space = _GAP_MADE_BY.take(read.records["kind"])
         visible = (space == GLUED).nonzero()[0]

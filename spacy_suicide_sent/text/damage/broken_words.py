@@ -60,7 +60,9 @@ def line_end_hyphens(text: str) -> Iterator[Edit]:
         has_a_fragment = tail in _ENDINGS or not is_word(tail) or not is_word(head)
         if not hyphen["line_break"]:  # Lines that were run together, or else a dash.
             return "" if makes_a_word and has_a_fragment else None
-        return "" if makes_a_word or tail in _ENDINGS or not (is_word(head) or is_word(tail)) else "-"
+        if makes_a_word or tail in _ENDINGS or not (is_word(head) or is_word(tail)):
+            return ""
+        return "-" if head in _HYPHENATED_HEADS else None  # Between two whole words it may be a dash.
 
     return substitutions(_HYPHEN_AND_BREAK, text, joint)
 

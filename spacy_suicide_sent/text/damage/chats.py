@@ -11,7 +11,7 @@ _DAY_HALF = r"(?:(?i:[ap]\.?\ ?m\b\.?)|[^\W\d\x00-\u024f]{1,5}\.?)"
 _CLOCK = r"\d{1,2}(?:[:.]|\ ?h\ ?)\d\d(?:[:.]\d\d)?"
 _TIME = rf"(?:{_DAY_HALF}\ ?)?\d{{1,2}}:\d\d(?::\d\d)?(?:\ ?{_DAY_HALF})?"
 # Locales put words of their own around the time: "klo 21.15", "à 21:15", "9:15 da tarde", "下午9:15".
-_WORDS = r"(?:\ ?[^\W\d]{1,12}\.?){0,3}"
+_WORDS = r"(?:\ ?[^\W\d]{1,12}(?![^\W\d])\.?){0,3}"
 _FULL = rf"(?:{_DATE}[,،]?{_WORDS}\ ?{_CLOCK}{_WORDS}|{_CLOCK}{_WORDS},\ {_DATE})"
 _NAME = r"[^\s:\[\]<>][^:\n\t\[\]<>]{0,47}"
 _OPENINGS = [

@@ -9,16 +9,21 @@ from spacy_suicide_sent.text.reading import read_words
 
 BLANK = spacy.blank("en")
 
-FOREIGN = """Te quiero mucho.|Lo siento.|Je veux mourir.|Ich will sterben.|Non ce la faccio più.|Quiero morir.|No puedo más.
+FOREIGN = """Te quiero mucho.|Lo siento.|Je veux mourir.|Ich will sterben.|Non ce la faccio più.
+Quiero morir.|No puedo más.
 TE QUIERO MUCHO|Adiós mamá.|Ti amo.|Eu te amo|Não aguento mais.|Ik wil dood|Es tut mir leid.|Je t'aime.|Ich liebe dich
 Je suis désolée, Marie.|Jag orkar inte mer.|Nie chcę już żyć.|Seni çok seviyorum.|Aku ingin mati.|Mahal kita.
 Tôi xin lỗi.|mujhe jeena nahi hai|Me siento muy solo.|Mi dispiace.|Ich kann nicht mehr.|Прости.|Я тебя люблю|我想死
 もう疲れた。|미안해|أنا آسف|मैं थक गया हूँ|Σ' αγαπώ.|AdiÃ³s, mamÃ¡.""".replace("\n", "|").split("|")
 ENGLISH = """Dont stop.|No.|Help me.|Let me die.|So sad.|Me too.|Goodbye.|Adios.|Love, Иван|Maria de la Cruz|JOSÉ GARCÍA
 Okonkwo Adebayo|Иван Петров|Dear Siobhán,|Sorry, Nguyễn.|lmaoo smh fr|hahaha ughh|idk tbh|Im soo sory|i wnat 2 dye|xoxo
-bruh ngl sus|asdf jkl|😢😢|¯\\_(ツ)_/¯|ಠ_ಠ|555-0142|https://example.org/que/por/una|sertraline, citalopram|My fiancée, José.
-Anhedonia, dysphoria, suicidality.|I want to die, mi amor.|Deja vu again.|𝐢 𝐰𝐚𝐧𝐭 𝐭𝐨 𝐝𝐢𝐞|І wаnt tо diе|Unlovable, friendless.
-No hope.|Am so alone|ily ma|Et cetera.|Los Angeles, CA|ya me 2""".replace("\n", "|").split("|")
+bruh ngl sus|asdf jkl|😢😢
+¯\\_(ツ)_/¯|ಠ_ಠ|555-0142|https://example.org/que/por/una|sertraline, citalopram|My fiancée, José.
+Anhedonia, dysphoria, suicidality.|I want to die, mi amor.
+Deja vu again.|𝐢 𝐰𝐚𝐧𝐭 𝐭𝐨 𝐝𝐢𝐞|І wаnt tо diе|Unlovable, friendless.
+No hope.|It gnaws at me.|So, um...|Am so alone|ily ma|Et cetera.|Los Angeles, CA|ya me 2""".replace("\n", "|").split(
+    "|"
+)
 
 
 def marks(*texts):

@@ -35,7 +35,8 @@ def restyled(text, a):
 
 APOSTROPHES = (
     "&#39; &#x27; &apos; &amp;#39; &amp;amp;#039; &rsquo; &#146; â€™ â\x80\x99 Ã¢â‚¬â„¢ ‚Äô вЂ™ ΓÇÖ \x92 \ufffd "
-    "\ufffd\ufffd\ufffd <U+0092> <U+2019> <e2><80><99> \\u2019 \\xe2\\x80\\x99 \\' '' ? â?? í Õ ; ′ ＇ &acirc;&euro;&trade;"
+    "\ufffd\ufffd\ufffd <U+0092> <U+2019> <e2><80><99> \\u2019 \\xe2\\x80\\x99 "
+    "\\' '' ? â?? í Õ ; ′ ＇ &acirc;&euro;&trade;"
 ).split(" ")
 PAIRS = [
     *((f"I don{mark}t know. I{mark}m tired.", "I don't know. I'm tired.") for mark in APOSTROPHES),
@@ -97,13 +98,13 @@ def test_slang_is_spelled_out_for_voters_but_stays_in_the_text():
         "I walked 10 kms in World War III with my RN, a counsellor at the centre.",
         "My fiancé’s café in SÃO PAULO is naïve… ½ of it™",
         "Я не могу, а он с ней. Η ζωή. Kapı açık.",
-        "It took months- she left. Pre- and post-war. Who?s",
+        "It took months- she left. Pre- and post-war. Who?",
         "9:15 - I give up: nothing helps",
         "It is in C:\\notes and/or him\\her",
     ],
 )
 def test_clean_text_is_left_alone(text):
-    assert repaired(text) == text.replace("Who?s", "Who's")
+    assert repaired(text) == text
 
 
 @pytest.mark.parametrize(
@@ -193,7 +194,8 @@ def test_mixed_damage_reads_as_clean_text(seed):
     assert seen("\n".join(lines)) == seen(CLEAN)
 
 
-SCRAPS = "I |a|Go|end|.|!| |\n|*|**|_|&amp;|&#46;|&hellip;|<br>|<b>|â€¦|â€œ|\x85|\u200b|\u0301|-\n|[|](/a)|\\|kms|[9:15] A: |ﬁ"
+SCRAPS = "I |a|Go|end|.|!| |\n|*|**|_|&amp;|&#46;|&hellip;|<br>|<b>|"
+SCRAPS += "â€¦|â€œ|\x85|\u200b|\u0301|-\n|[|](/a)|\\|kms|[9:15] A: |ﬁ"
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
