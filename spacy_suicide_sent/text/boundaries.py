@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from spacy.strings import hash_string
 
 from ..arrays import Array
 from .pieces import GLUED, NEW_LINE, NEW_PARAGRAPH, Pieces
@@ -23,6 +24,7 @@ _PLAIN_OPENERS = Kind.OPENER + Kind.PRONOUN_I
 _CAPITALS = _PLAIN_OPENERS + Kind.CAPITAL_COMMON + Kind.CAPITAL_OTHER + Kind.INITIAL + Kind.TITLE
 _LOWER = Kind.LOWER + Kind.DANGLING
 
+_SELDOM_LAST = frozenset(map(hash_string, "to not am is are be feel so very with for from".split()))
 _NARROWEST_WRAP = 24
 _USUAL_WRAPS = range(56, 101)
 _RAGGED_MARGIN = 0.85
@@ -109,7 +111,8 @@ def _wraps(pieces: Pieces, doc: slice, stopped: Array) -> list[int]:
         if at.last == Kind.DANGLING or (at.last == Kind.PERIOD and kinds[at.first - 2] == Kind.TITLE):
             return True
         if at.following in _LOWER:
-            by_hand = has_stops and at.last != Kind.PAUSE and kinds[0] in _CAPITALS
+            is_unfinished = has_stops or pieces.key.item(doc.start + at.first - 1) in _SELDOM_LAST
+            by_hand = is_unfinished and at.last != Kind.PAUSE and kinds[0] in _CAPITALS
             return by_hand or (at.line_is_full and (looks_wrapped or (all_full and at.at_usual_width)))
         if at.following in Kind.OPENER + Kind.CAPITAL_COMMON and at.last != Kind.PAUSE:
             return at.line_is_full and looks_wrapped and at.following != Kind.OPENER

@@ -15,8 +15,8 @@ LONGEST_NUMBER = 12
 _PIECE = re.compile(
     rf"""(?P<link>(?:https?://|www\.)\S+|^[\w.+-]+@\w\S*)
     |(?P<digits>\d+)
-    |(?P<negation>n[{APOSTROPHES}]t\b)
-    |(?P<letters>(?:(?!n[{APOSTROPHES}]t\b)[^\W\d_ʼ][\u0300-\u036f]*)+)
+    |(?P<negation>n[{APOSTROPHES}]t+\b)
+    |(?P<letters>(?:(?!n[{APOSTROPHES}]t+\b)[^\W\d_ʼ][\u0300-\u036f]*)+)
     |(?P<space>[\s\ufeff\u200b]+)
     |.""",
     re.VERBOSE | re.IGNORECASE,

@@ -51,6 +51,7 @@ _STEPS = (
     _Step(encodings.garbled_apostrophes),
     _Step(broken_words.masks),
     _Step(broken_words.dotted_words, "."),
+    _Step(broken_words.digits_for_sounds, "1248"),
     _Step(broken_words.kms),
     _Step(markup.lone_bold_marks, "*"),
     _Step(encodings.lost_marks, needs_rare_character=True),
@@ -98,6 +99,6 @@ def _is_plain_word(text: str) -> bool:
 
 
 def repaired(text: str) -> str:
-    """`text` as it was meant. Slang and contractions stay, because they are the writer's style."""
+    """`text` as it was meant. Contractions and most slang stay, because they are the writer's style."""
     text = Repair(text).text
     return edited(text, list(broken_words.misspellings(text)))

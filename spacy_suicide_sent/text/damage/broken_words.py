@@ -14,6 +14,20 @@ _MASKED = re.compile(
     rf"(?<![\w*#$@/])(?![A-Za-z]+!*(?![\w!]|{_MASK}))[A-Za-z$@015](?:[A-Za-z]|{_MASK}){{2,23}}(?<!!)(?!\w|\.[a-z])"
 )
 _DOTTED = re.compile(r"\.(?<=\b[A-Za-z]\.)(?<!\...)(?:[A-Za-z]\.){1,12}[A-Za-z]\b")
+_DIGITS_FOR_SOUNDS = {
+    "h8": "hate",
+    "gr8": "great",
+    "l8r": "later",
+    "b4": "before",
+    "4ever": "forever",
+    "4give": "forgive",
+    "2day": "today",
+    "2nite": "tonight",
+    "some1": "someone",
+    "any1": "anyone",
+    "every1": "everyone",
+}
+_WITH_DIGITS = re.compile(rf"(?<![\w/.-])(?:{'|'.join(_DIGITS_FOR_SOUNDS)})\b")
 # Not kilometres.
 _KMS = re.compile(
     r"(?i)(?:\b(?P<amount>\d+|few|many|of|several|some|two|three|four|five|ten|hundred|thousand) ?)?\bkms\b"
@@ -43,6 +57,10 @@ def dotted_words(text: str) -> Iterator[Edit]:
         letters = text[dots.start() - 1 : dots.end() : 2]
         if is_often_masked(letters.lower()):
             yield Edit(dots.start() - 1, dots.end(), letters)
+
+
+def digits_for_sounds(text: str) -> Iterator[Edit]:
+    return substitutions(_WITH_DIGITS, text, lambda match: _DIGITS_FOR_SOUNDS[match.group()])
 
 
 def kms(text: str) -> Iterator[Edit]:

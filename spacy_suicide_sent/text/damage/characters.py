@@ -12,7 +12,8 @@ _INVISIBLE = re.compile("[\u034f\u115f\u1160\u180b-\u180d\ufe00-\ufe0f\U000e0100
 _PLAIN_MARKS = {"‐": "-", "‑": "-", "′": "'", "‛": "’", "\u2800": " ", "\u3164": " "}
 _STYLES = ("<font>", "<wide>", "<circle>", "<square>")
 _STYLED_BY_NAME = re.compile(
-    r"(?:LATIN LETTER SMALL CAPITAL|MODIFIER LETTER SMALL|PARENTHESIZED LATIN SMALL LETTER) (?P<small>[A-Z])"
+    r"(?:LATIN LETTER SMALL CAPITAL|MODIFIER LETTER SMALL|(?:PARENTHESIZED|SUPERSCRIPT) LATIN SMALL LETTER)"
+    r" (?P<small>[A-Z])"
     r"|NEGATIVE (?:CIRCLED|SQUARED) LATIN CAPITAL LETTER (?P<capital>[A-Z])"
 )
 # All but ASCII, curly quotes and the ordinary letters of the Latin and Cyrillic alphabets.

@@ -9,7 +9,7 @@ from html.entities import html5
 from .edits import Edit, substitutions
 
 _ENTITY = re.compile(
-    r"&(?P<doubled>(?:amp;|AMP;|#0?38;)*)(?P<name>(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z\d]{2,31});)?"
+    r"&(?P<doubled>(?:amp;|AMP;|#0?38;)*)(?P<name>#\d{1,7};?|(?:#[xX][\da-fA-F]{1,6}|[A-Za-z\d]{2,31});)?"
 )
 # As R, Python, JSON and Excel write a character.
 _CODE = re.compile(

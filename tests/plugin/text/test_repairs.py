@@ -71,6 +71,7 @@ PAIRS = [
     ("su*cide, d!e, k1ll, $uicide, su1c1d3, s.u.i.c.i.d.e", "suicide, die, kill, suicide, suicide, suicide"),
     ("I want to d*e! F*** this **sh*t**. I h@te my l1fe", "I want to die! Fuck this shit. I hate my life"),
     ("I want to kms", "I want to kill myself"),
+    ("I h8 $elf-pity, I don&#39t want it 4ever", "I hate self-pity, I don't want it forever"),
     ("My freind is definately depresed and hoepless", "My friend is definitely depressed and hopeless"),
 ]
 
@@ -123,6 +124,10 @@ def test_sentences_hold_their_markup(marked):
 def test_a_hyphen_at_a_line_end_changes_no_boundary():
     text = "i have felt for a long while that it is hope-\nless and that nothing i do will ever change\nwhat they think"
     assert sentences(text) == [text]
+
+
+def test_a_short_wrapped_line_is_one_sentence():
+    assert seen("I do not\nwant to\ndie") == seen("I do not want to die")
 
 
 def test_evidence_quotes_what_was_written():
