@@ -85,6 +85,9 @@ histories = option_group(
     order_column=click.option("--order-column", metavar="NAME", help="A number or a date, if not order or date."),
     positive=click.option("--positive", metavar="VALUE", help="The label that is class 1, if not 1."),
     truth=click.option("--truth", type=PATH, help="A file with an author and 0 or 1 on each line."),
+    similar_authors=click.option(
+        "--similar-authors", type=click.Choice(["merge", "separate"]), help="For names such as wren and Wren."
+    ),
 )
 reading = option_group(
     "options",

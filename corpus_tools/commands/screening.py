@@ -11,7 +11,7 @@ from spacy_suicide_sent.authors.screening.settings import SYSTEMS, ScreeningSett
 from spacy_suicide_sent.errors import InputError
 
 from . import options as shared
-from .streams import check_output, print_json, with_progress, write_or_print
+from .streams import check_output, print_json, warn, with_progress, write_or_print
 from .terminal import print_table, say
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ screening = shared.option_group(
 def _read(inputs: tuple[Path, ...], columns: HistoryOptions, options: ReadOptions, labelled: bool) -> list[History]:
     from ..corpus.histories import read_histories
 
-    return read_histories(*inputs, reading=options, options=columns, labelled=labelled)
+    return read_histories(*inputs, reading=options, options=columns, labelled=labelled, warn=warn)
 
 
 def _load(folder: Path) -> ScreeningModel:

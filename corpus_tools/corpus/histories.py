@@ -1,13 +1,15 @@
 """Reads authors' histories, from eRisk folders or from tables of posts."""
 
+import math
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import timezone
-from operator import itemgetter
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -24,42 +26,58 @@ from .records import Record
 _AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "subject", "nick", "participant")
 _ORDER_COLUMNS = ("order", "date", "timestamp", "created_utc", "created_at", "time")
 _FLAGS = {"0": 0, "1": 1, "false": 0, "true": 1, "no": 0, "yes": 1}
+_TRUTH_FILE = re.compile(r".*truth.*\.txt", re.IGNORECASE)
+# What exports put where an account is gone or hidden, and so the name of many people.
+_NOBODY = ("[deleted]", "[removed]", "[unknown]", "[anonymous]", "deleted user", "deleted account")
+# What a name gains or loses in being typed again or passed through a spreadsheet.
+_NOT_OF_THE_NAME = re.compile(r"^/?u/|^@|(?<=\d)\.0$|[\s\u200b-\u200f\u2060\ufeff]")
 
 
 @dataclass(frozen=True)
 class HistoryOptions:
-    """With `positive`, that value of the label column is class 1 and every other is class 0."""
+    """With `positive`, that value of the label column is class 1 and every other is class 0.
+
+    `similar_authors` is "merge" or "separate", for names such as "wren" and "Wren". Without it they are refused.
+    """
 
     author_column: str | None = None
     label_column: str | None = None
     order_column: str | None = None
     positive: str | None = None
     truth: Path | None = None
+    similar_authors: str | None = None
+
+
+class _Moment(NamedTuple):
+    value: float
+    kind: str
+
+
+_UNDATED = _Moment(0, "none")
 
 
 @dataclass(slots=True)
 class _Post:
+    """One with no `text` only tells of its author."""
+
     author: str
-    text: str | None
-    when: float | None
-    label: int | None
     place: str
+    text: str | None = None
+    when: _Moment = _UNDATED
+    label: int | None = None
 
 
-def _moment(value: Any, place: str) -> float | None:
+def _moment(value: Any, place: str) -> _Moment:
     if not (written := "" if value is None else str(value).strip()):
-        return None
-    try:
-        return float(written)
-    except ValueError:
-        pass
-    try:
-        if not re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", written):  # 01/02/2020 could be either month.
-            raise ValueError
-        moment = pd.Timestamp(written)
-    except ValueError:
-        raise InputError(f"{place}: give the order as a number, or a date with the year first: 2020-01-31") from None
-    return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
+        return _UNDATED
+    with suppress(ValueError):
+        if math.isfinite(number := float(written)):
+            return _Moment(number, "number")
+    with suppress(ValueError):
+        if re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", written):  # 01/02/2020 could be either month.
+            moment = pd.Timestamp(written)
+            return _Moment((moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp(), "date")
+    raise InputError(f"{place}: give the order as a number, or a date with the year first: 2020-01-31")
 
 
 def _label(value: Any, positive: str | None, place: str) -> int | None:
@@ -79,14 +97,20 @@ def _table_post(record: Record, options: HistoryOptions, labelled: bool, alone: 
         return record.value(named) if named else next((cells[name] for name in usual if name in cells), None)
 
     author = cell(options.author_column, _AUTHOR_COLUMNS)
-    if not (name := "" if author is None else unicodedata.normalize("NFKC", str(author)).strip()) and not (
-        alone and author is None
-    ):
+    if author is None and alone:
+        author = record.place
+    if author is None or not erisk.author_name(author):
         raise InputError(f"{record.place}: found no author; name their column with --author-column")
     label = _label(cell(options.label_column, ["label"]), options.positive, record.place) if labelled else None
-    when, title = _moment(cell(options.order_column, _ORDER_COLUMNS), record.place), cells.get("title")
-    text = writing_text(None if title is None else str(title), record.text)
-    return _Post(name or record.place, text, when, label, record.place)
+    when = _moment(cell(options.order_column, _ORDER_COLUMNS), record.place)
+    return _Post(erisk.author_name(author), record.place, _with_title(record, cells.get("title")), when, label)
+
+
+def _with_title(record: Record, title: object) -> str:
+    """A Reddit post's text already opens with its title."""
+    title = "" if title is None else str(title).strip()
+    has_title = record.text.strip() == title or record.text.lstrip().startswith(f"{title}\n")
+    return writing_text(None if has_title else title, record.text)
 
 
 def _xml_files(path: Path) -> list[Path]:
@@ -98,16 +122,65 @@ def _posts(path: Path, reading: ReadOptions, options: HistoryOptions, labelled: 
     if not (files := _xml_files(path)):
         yield from (_table_post(record, options, labelled, alone) for record in read_strictly([path], reading))
     for file in files:
-        subject, writings = erisk.read_subject(file)
-        yield _Post(subject, None, None, None, str(file))
-        yield from (_Post(subject, text, _moment(date, place), None, place) for place, date, text in writings)
+        subject = erisk.read_subject(file)
+        yield _Post(subject.id, str(file), label=erisk.label_by_folder(file, path) if labelled else None)
+        for writing in subject.writings:
+            yield _Post(subject.id, writing.place, writing.text, _moment(writing.date, writing.place))
 
 
 def _truth(inputs: Sequence[Path], given: Path | None) -> dict[str, int]:
-    found = [given] if given else [file for path in inputs if _xml_files(path) for file in path.rglob("*truth*.txt")]
+    found = (
+        [given]
+        if given
+        else [
+            file
+            for path in inputs
+            if _xml_files(path)
+            for file in path.rglob("[!.]*")
+            if _TRUTH_FILE.fullmatch(file.name)
+        ]
+    )
     if len(found) > 1:
         raise InputError(f"choose among {', '.join(map(str, found))} with --truth")
     return erisk.read_truth(found[0]) if found else {}
+
+
+@dataclass
+class _Author:
+    name: str
+    place: str
+    label: int | None = None
+    posts: list[_Post] = field(default_factory=list)
+
+    def add(self, post: _Post, true_label: int | None) -> None:
+        for label in {post.label, true_label} - {None}:
+            if self.label not in (None, label):
+                raise InputError(f"{post.place}: this author has two labels; they first appear at {self.place}")
+            self.label = label
+        if post.text is None:
+            return
+        if self.posts and post.when.kind != self.posts[0].when.kind:
+            if _UNDATED in (post.when, self.posts[0].when):
+                raise InputError(f"{post.place}: only some of this author's writings have a date or an order")
+            raise InputError(f"{post.place}: some of this author's writings are ordered by number, and some by date")
+        self.posts.append(post)
+
+    def history(self) -> History:
+        writings = [post.text or "" for post in sorted(self.posts, key=attrgetter("when"))]
+        return History(self.name, writings, self.label, self.place)
+
+
+def _author_of(post: _Post, authors: dict[str, _Author], similar: str | None) -> _Author:
+    """Reddit takes "wren" and "Wren" for one person, but in other ids the case counts."""
+    key = post.author if similar == "separate" else _NOT_OF_THE_NAME.sub("", post.author.casefold())
+    if key not in authors:
+        authors[key] = _Author(post.author, post.place)
+    if authors[key].name != post.author and similar != "merge":
+        raise InputError(
+            f"{post.place}: this author's name differs only in case or form from the one at {authors[key].place}; "
+            "add --similar-authors merge if they are one person, or --similar-authors separate"
+        )
+    return authors[key]
 
 
 def read_histories(
@@ -116,27 +189,21 @@ def read_histories(
     options: HistoryOptions | None = None,
     labelled: bool = True,
     alone: bool = False,
+    warn: Callable[[str], object] = warnings.warn,
 ) -> list[History]:
     """Authors in order of first appearance. With `alone`, a table that names no authors has one for each text."""
     paths, options = list(map(Path, inputs)), options or HistoryOptions()
     truth = _truth(paths, options.truth) if labelled else {}
-    histories: dict[str, History] = {}
-    dated: dict[str, list[tuple[float | None, str]]] = {}
+    authors: dict[str, _Author] = {}
+    unattributed = []
     for path in paths:
         for post in _posts(path, reading or ReadOptions(), options, labelled, alone):
-            if post.author not in histories:
-                histories[post.author] = History(post.author, label=truth.get(post.author), place=post.place)
-            history, writings = histories[post.author], dated.setdefault(post.author, [])
-            if post.label is not None and history.label not in (None, post.label):
-                raise InputError(f"{post.place}: this author has two labels; they first appear at {history.place}")
-            history.label = history.label if post.label is None else post.label
-            if post.text is not None:
-                if writings and (post.when is None) != (writings[0][0] is None):
-                    raise InputError(f"{post.place}: only some of this author's writings have a date or an order")
-                writings.append((post.when, post.text))
-    if not histories:
+            if post.author.lower() in _NOBODY:
+                unattributed.append(post.place)
+            else:
+                _author_of(post, authors, options.similar_authors).add(post, truth.get(post.author))
+    if unattributed:
+        warn(f"left out {len(unattributed):,} post(s) of deleted or unknown accounts, the first at {unattributed[0]}")
+    if not authors:
         raise InputError(f"{paths[0]}: found no author")
-    for author, writings in dated.items():
-        in_order = sorted(writings, key=itemgetter(0)) if writings and writings[0][0] is not None else writings
-        histories[author].writings = [text for _, text in in_order]
-    return list(histories.values())
+    return [author.history() for author in authors.values()]

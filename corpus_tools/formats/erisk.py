@@ -1,19 +1,54 @@
 """The eRisk files: XML histories, and the truth, decisions and answer files with a line per author."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 from xml.parsers import expat
 
 from spacy_suicide_sent.authors.screening.histories import writing_text
 from spacy_suicide_sent.errors import InputError
-
-from .base import ReadOptions, Source
+from spacy_suicide_sent.text.decoding import read_text
 
 _FIELDS = ("ID", "TITLE", "DATE", "TEXT")
+_CLASS_FOLDER = re.compile(r"(?:(?P<positive>pos|positives?)|neg|negatives?)(?:[ _-]+examples.*)?")
 
 
-def read_subject(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
-    """The subject's id, and each writing's place, date and text."""
+class Writing(NamedTuple):
+    place: str
+    date: str
+    text: str
+
+
+class Subject(NamedTuple):
+    id: str
+    writings: list[Writing]
+
+
+class _Line(NamedTuple):
+    place: str
+    author: str
+    values: list[str]
+
+
+def author_name(written: object) -> str:
+    """The same in every file, however its spaces and letters were encoded."""
+    return " ".join(unicodedata.normalize("NFKC", str(written)).split())
+
+
+def label_by_folder(file: Path, given: Path) -> int | None:
+    """From a folder such as "pos" or "negative_examples", between the folder that was `given` and the file."""
+    folders = (
+        [given.resolve().name, *file.parent.relative_to(given).parts]
+        if given.is_dir()
+        else [file.resolve().parent.name]
+    )
+    found = (_CLASS_FOLDER.fullmatch(folder.lower()) for folder in reversed(folders))
+    return next((int(bool(folder["positive"])) for folder in found if folder), None)
+
+
+def read_subject(path: Path) -> Subject:
     parser, writings = expat.ParserCreate(), []
     parts: dict[str, list[str]] = {name: [] for name in _FIELDS}
     open_fields: list[str] = []
@@ -21,14 +56,17 @@ def read_subject(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
     def refuse_doctype(*_: object) -> None:
         raise InputError(f"{path}:{parser.CurrentLineNumber}: a DOCTYPE, which can expand entities, is not allowed")
 
-    def start(name: str, _: object) -> None:
+    def start(tag: str, _: object) -> None:
+        name = tag.upper()
+        if name == "ID" and parts["ID"]:
+            raise InputError(f"{path}:{parser.CurrentLineNumber}: a second ID; give each INDIVIDUAL a file of its own")
         open_fields.append(name if name in _FIELDS else open_fields[-1] if open_fields else "")
 
-    def end(name: str) -> None:
+    def end(tag: str) -> None:
         open_fields.pop()
-        if name == "WRITING":
+        if tag.upper() == "WRITING":
             title, date, text = ("".join(parts[field]).strip() for field in _FIELDS[1:])
-            writings.append((f"{path}:{parser.CurrentLineNumber}", date, writing_text(title, text)))
+            writings.append(Writing(f"{path}:{parser.CurrentLineNumber}", date, writing_text(title, text)))
             parts.update({field: [] for field in _FIELDS[1:]})
 
     parser.StartDoctypeDeclHandler, parser.StartElementHandler, parser.EndElementHandler = (refuse_doctype, start, end)
@@ -38,22 +76,24 @@ def read_subject(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
             parser.ParseFile(file)
     except expat.ExpatError as error:
         raise InputError(f"{path}:{error.lineno}: malformed XML: {expat.ErrorString(error.code)}") from None
-    if not (subject := "".join(parts["ID"]).strip()):
+    if not (subject := author_name("".join(parts["ID"]))):
         raise InputError(f"{path}:1: expected an INDIVIDUAL with an ID")
-    return subject, writings
+    return Subject(subject, writings)
 
 
-def _by_author(path: Path, values: int, expected: str) -> Iterator[tuple[str, str, list[str]]]:
+def _by_author(path: Path, count: int, expected: str) -> Iterator[_Line]:
+    """The lines of a file in which each author, whose name may hold spaces, has `count` values."""
     seen: dict[str, list[str]] = {}
-    for number, line in enumerate(Source(path, path.stem, ReadOptions()).lines(), 1):
-        if line.strip():
-            author, *found = line.strip().lower().rsplit(None, values)
-            author = line.strip()[: len(author)]
-            if len(found) != values:
-                raise InputError(f"{path}:{number}: expected {expected}")
-            if seen.setdefault(author, found) != found:
-                raise InputError(f"{path}:{number}: an earlier line gives this author another label or answer")
-            yield f"{path}:{number}", author, found
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not (fields := line.split()):
+            continue
+        place = f"{path}:{number}"
+        if len(fields) <= count:
+            raise InputError(f"{place}: expected {expected}, with spaces or tabs between")
+        author, values = author_name(" ".join(fields[:-count])), [value.lower() for value in fields[-count:]]
+        if seen.setdefault(author, values) != values:
+            raise InputError(f"{place}: an earlier line gives this author another label or answer")
+        yield _Line(place, author, values)
 
 
 def _flag(value: str, place: str) -> int:

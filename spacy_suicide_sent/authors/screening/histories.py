@@ -8,6 +8,8 @@ import numpy as np
 from ...arrays import Array
 from ...errors import InputError
 
+_REMOVED = ("[removed]", "[deleted]")
+
 
 @dataclass
 class History:
@@ -20,7 +22,8 @@ class History:
 
 
 def writing_text(title: str | None, body: str | None) -> str:
-    return "\n\n".join(part.strip() for part in (title, body) if part and part.strip())
+    parts = (part.strip() for part in (title, body) if part)
+    return "\n\n".join(part for part in parts if part and part.lower() not in _REMOVED)
 
 
 def labels_of(histories: Sequence[History], fewest: int = 1) -> Array:
