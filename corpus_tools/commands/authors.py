@@ -54,16 +54,17 @@ def style(inputs: tuple[Path, ...], output: Path, counter: StyleCounter, options
 
     check_output(output, inputs)
     stream, names = LenientReader(), set(counter.names)
-    expects_english = counter.dictionaries[0].name == "en"
+    expects_english = counter.language == "en"
 
     def rows() -> Iterator[Fields]:
         for batch in batches(with_progress(stream.read(inputs, options))):
             markers = counter.markers(counter.counts([record.text for record in batch])).round(4)
             for record, values in zip(batch, markers.tolist(), strict=True):
                 row = {"id": record.fields.get("id"), **dict(zip(counter.names, values, strict=True))}
-                if not values[0]:
+                word_count = int(row["word_count"])
+                if not word_count:
                     row |= dict.fromkeys(counter.names)
-                row["word_count"] = int(values[0])
+                row["word_count"] = word_count
                 if expects_english and is_not_english(record.text):
                     row["not_english"] = True
                     stream.note_not_english([record.place])
@@ -107,7 +108,7 @@ def groups(
 
     for target in (output, plot):
         check_output(target, inputs)
-    histories = read_histories(*inputs, reading=options, options=columns, alone=True)
+    histories = read_histories(*inputs, reading=options, options=columns, alone=True, warn=warn)
     labels = labels_of(histories)
     if segments:
         markers, authors = segment_markers(histories, counter)

@@ -77,8 +77,9 @@ def embed(
         answers = {word: tuned.nearest(word) for word in nearest}
         answers |= {text: model.nearest_sentences(text, texts) for text in similar}
         if output:
+            exported = model.public_vectors(texts)
             with staged(output) as draft:
-                (tuned.to_word2vec if as_file else tuned.to_spacy)(draft)
+                (exported.to_word2vec if as_file else exported.to_spacy)(draft)
     if as_json:
         return print_json({**systems[f"EWE({model.weighting})"], "systems": systems, "nearest": answers})
     print_table(({"system": name, **figures} for name, figures in systems.items()), f"Means over {folds} folds")

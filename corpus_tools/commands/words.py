@@ -64,7 +64,7 @@ def _messages(records: list[Record], language: str, tags: str | None) -> tuple[l
 def _clusters(table: Any, clusterer: HyperoctantClustering, centred: bool) -> tuple[Any, list]:
     from ..figures.word_tables import clusters_of
 
-    vectors = table.vectors.matrix - centred * table.vectors.matrix.mean(axis=0)
+    vectors = table.vectors.matrix - (table.vectors.matrix.mean(axis=0) if centred else 0)
     return vectors, clusters_of(vectors, clusterer)
 
 
@@ -213,7 +213,8 @@ def compare(
         for i in with_progress(range(repeats), unit="splits")
     ]
     by_system = pd.concat(splits).groupby(level=0)
-    figures = by_system.mean().join(by_system.std(), rsuffix="_sd")
-    print_json(figures.to_dict("index")) if as_json else print_table(
-        figures.reset_index(names="system").to_dict("records")
-    )
+    figures = by_system.mean().join(by_system.std().add_suffix("_sd"))
+    if as_json:
+        print_json(figures.to_dict("index"))
+    else:
+        print_table(figures.reset_index(names="system").to_dict("records"))

@@ -71,9 +71,9 @@ def _parts(text: str, table: WordScores | None) -> list[tuple[str, float, str]]:
     parts, reached = [], 0
     if table:
         tokens = table.score_tokens([make_doc(blank_pipeline(), text)])
-        for row, start, score in zip(tokens.row, tokens.offset.tolist(), tokens.score.tolist(), strict=True):
-            if score:
-                end = start + len(table.words[row])
+        words = zip(tokens.row, tokens.offset.tolist(), tokens.end.tolist(), tokens.score.tolist(), strict=True)
+        for row, start, end, score in words:
+            if score and start >= reached:
                 parts += [(text[reached:start], 0.0, ""), (text[start:end], score, table.seeds[row])]
                 reached = end
     return [*parts, (text[reached:], 0.0, "")]

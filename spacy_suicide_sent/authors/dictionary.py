@@ -1,20 +1,51 @@
 """A dictionary of terms and their categories."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import Any, NamedTuple
 
 Weights = dict[str, float]
+
+
+class Condition(NamedTuple):
+    """A term counts in `then` before `next_word` or after a word of `previous_categories`, and else in `otherwise`."""
+
+    next_word: str
+    previous_categories: list[str]
+    then: str
+    otherwise: str | None
+
+
+class ContextEntry(NamedTuple):
+    """An entry such as "(i) like" or "(53) like*". Its `words` count as one, and its neighbours count for themselves.
+
+    Each of `before`, `words` and `after` lists patterns, one for each word.
+    """
+
+    previous_category: str | None
+    before: list[str]
+    words: list[str]
+    after: list[str]
+    weights: Weights
+
+
+class _Patterns(NamedTuple):
+    """The patterns of single words. Stems, such as "hap*", and endings, such as "*ness", are found by their length."""
+
+    every: set[str]
+    stem_lengths: range
+    ending_lengths: range
+    other_wildcards: list[str]
 
 
 @dataclass
 class Dictionary:
     """`entries` gives each term's weight in its categories, and a weight of 0 takes it out of one.
 
-    In an `exclusive` dictionary, as in LIWC's, only the best entry counts: a longer phrase, then an exact word,
-    then a longer wildcard. Otherwise all count, and a category can take in others through `includes`.
-    `conditions` gives a term lists of: the next word or "", the previous word's categories, then, else.
+    In an `exclusive` dictionary, as in LIWC's, only the best entry counts: one that spans more words, then an exact
+    word, then a longer wildcard. Otherwise all count, and a category can take in others through `includes`.
     """
 
     name: str
@@ -22,7 +53,17 @@ class Dictionary:
     entries: dict[str, Weights]
     exclusive: bool
     includes: dict[str, list[str]] = field(default_factory=dict)
-    conditions: dict[str, list[list]] = field(default_factory=dict)
+    conditions: dict[str, list[Condition]] = field(default_factory=dict)
+    context_entries: list[ContextEntry] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return {one.name: getattr(self, one.name) for one in fields(self)}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Dictionary":
+        conditions = {term: [Condition(*one) for one in listed] for term, listed in saved["conditions"].items()}
+        context_entries = [ContextEntry(*entry) for entry in saved.get("context_entries", ())]
+        return cls(**saved | {"conditions": conditions, "context_entries": context_entries})
 
     @cached_property
     def phrases(self) -> list[list[str]]:
@@ -30,13 +71,13 @@ class Dictionary:
         return sorted((term.split() for term in self.entries if " " in term), key=len, reverse=True)
 
     @cached_property
-    def _patterns(self) -> tuple[set[str], range, range, list[str]]:
-        """Every single-word pattern, the lengths of the stems and of the endings, and the other wildcards."""
-        patterns = {part for term in self.entries for part in term.split()}
-        stems = [len(pattern) - 1 for pattern in patterns if pattern[-1] == "*"]
-        endings = [len(pattern) - 1 for pattern in patterns if pattern[0] == "*"]
-        others = sorted(pattern for pattern in patterns if "*" in pattern[1:-1] or pattern.count("*") > 1)
-        return patterns, range(max(stems, default=0), 0, -1), range(max(endings, default=0), 0, -1), others
+    def _patterns(self) -> _Patterns:
+        every = {part for term in self.entries for part in term.split()}
+        every.update(part for entry in self.context_entries for part in (*entry.before, *entry.words, *entry.after))
+        longest_stem = max((len(pattern) - 1 for pattern in every if pattern.endswith("*")), default=0)
+        longest_ending = max((len(pattern) - 1 for pattern in every if pattern.startswith("*")), default=0)
+        others = sorted(pattern for pattern in every if "*" in pattern[1:-1] or pattern.count("*") > 1)
+        return _Patterns(every, range(longest_stem, 0, -1), range(longest_ending, 0, -1), others)
 
     @cached_property
     def _parents(self) -> dict[str, list[str]]:
@@ -48,11 +89,11 @@ class Dictionary:
 
     def matches(self, word: str) -> list[str]:
         """The patterns that a word fits, the best first."""
-        patterns, stems, endings, others = self._patterns
-        tried = [word, *[word[:size] + "*" for size in stems[-len(word) :]]]
-        tried += ["*" + word[-size:] for size in endings[-len(word) :]]
-        found = [pattern for pattern in tried if pattern in patterns]
-        return found + [pattern for pattern in others if fnmatchcase(word, pattern)] if others else found
+        patterns = self._patterns
+        tried = [word, *[word[:length] + "*" for length in patterns.stem_lengths[-len(word) :]]]
+        tried += ["*" + word[-length:] for length in patterns.ending_lengths[-len(word) :]]
+        found = [pattern for pattern in tried if pattern in patterns.every]
+        return found + [pattern for pattern in patterns.other_wildcards if fnmatchcase(word, pattern)]
 
     def best(self, terms: list[str]) -> str | None:
         return next((term for term in terms if term in self.entries), None)
@@ -60,10 +101,12 @@ class Dictionary:
     def weights(self, terms: list[str]) -> Weights:
         """What a word or phrase that fits these terms adds to each category."""
         entries = [self.entries[term] for term in terms if term in self.entries]
-        if self.exclusive or not entries:
-            return entries[0] if entries else {}
+        if not entries:
+            return {}
+        if self.exclusive:
+            return entries[0]
         excluded = {category for entry in entries for category, weight in entry.items() if not weight}
         found = [category for entry in entries for category in entry if category not in excluded]
-        for category in found:
+        for category in found:  # The list grows as it is read, so that parents' parents are reached.
             found += [up for up in self._parents.get(category, ()) if up not in excluded and up not in found]
         return dict.fromkeys(found, 1.0)

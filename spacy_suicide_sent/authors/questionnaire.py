@@ -87,13 +87,15 @@ class Questionnaire:
         rates[POLARITY] = rates["empath_negative_emotion"] - rates["empath_positive_emotion"]
         categories = np.column_stack([rates[name] for name in _CATEGORIES])
         categories = 3 * (categories - categories.min(axis=0)) / np.ptp(categories, axis=0).clip(1e-9)
-        judged = np.array([(row["score"], row["decision"]) for row in model.predict(histories)])
-        self._is_positive, self._features = judged[:, 1] == 1, np.column_stack([categories, 3 * judged[:, 0]])
+        judged = list(model.predict(histories))
+        self._is_positive = np.array([row["decision"] == 1 for row in judged])
+        self._categories, self._scores = categories, 3 * np.array([[row["score"]] for row in judged])
+        self._features = np.hstack([self._categories, self._scores])
 
     def _by_paper(self) -> list[Answers]:
         """Half the classifier's score and half the item's categories, and at most 1 for an author judged negative."""
-        lexical = [self._features[:, list(map(_CATEGORIES.index, names))].mean(axis=1) for names in ITEMS.values()]
-        values = (np.column_stack(lexical) + self._features[:, -1:]) / 2
+        lexical = [self._categories[:, list(map(_CATEGORIES.index, names))].mean(axis=1) for names in ITEMS.values()]
+        values = (np.column_stack(lexical) + self._scores) / 2
         return _answers(np.where(self._is_positive[:, None], values, values.clip(max=1)))
 
     def _fitted(self, rows: Array, truth: list[Answers], others: Array) -> list[Answers]:

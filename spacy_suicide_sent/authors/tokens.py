@@ -1,6 +1,11 @@
 """Words as dictionary methods count them: a contraction is one word, and a hyphen parts two."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
+
+from ..words.spelling import meant_words
+from .dictionary import Dictionary
 
 _LETTER = r"(?:[^\W_][\u0300-\u036f]*)"
 WORD = re.compile(rf"\d+(?:[.,:]\d+)+|{_LETTER}+(?:['’ʼ]{_LETTER}+)*")
@@ -8,10 +13,12 @@ _TOKEN = re.compile(rf"{WORD.pattern}|(?!(?<=\w)-\w)\S")
 _TERM_PART = re.compile(rf"\*?(?:{WORD.pattern})(?:\*\w+)*\*?|(?!(?<=[\w*])-\w)\S")
 _LINK = re.compile(r"[(\[]?(?:https?://|www\.)")
 _SAME_LETTER = str.maketrans("’ʼё", "''е")
+_OTHER_APOSTROPHE = re.compile(r"(?<=\w)[‘`´](?=\w)")
 
 
 def folded(text: str) -> str:
-    return text.lower().translate(_SAME_LETTER)
+    """In lower case, with one spelling for each letter and for the apostrophe."""
+    return _OTHER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text).lower()).translate(_SAME_LETTER)
 
 
 def words_of(text: str) -> list[str]:
@@ -26,3 +33,20 @@ def tokens_of(chunk: str) -> list[str]:
 def term_of(written: str) -> str:
     """A dictionary's term with a space between its tokens, each of which may hold a `*`."""
     return " ".join(_TERM_PART.findall(folded(written)))
+
+
+class Speller:
+    """Puts the usual spelling for a stretched, mistyped or slang word, unless a dictionary lists it as it is."""
+
+    def __init__(self, language: str, dictionaries: Sequence[Dictionary]) -> None:
+        self._is_english, self._dictionaries = language == "en", dictionaries
+
+    def respelled(self, chunk: str) -> str:
+        return WORD.sub(self._word, chunk) if self._is_english else chunk
+
+    def _word(self, found: re.Match) -> str:
+        written = found.group()
+        meant = meant_words(written)
+        if len(meant) != 1:  # "Idk" is still one word.
+            return written
+        return written if any(written.lower() in dictionary.entries for dictionary in self._dictionaries) else meant[0]

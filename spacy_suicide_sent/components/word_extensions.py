@@ -1,59 +1,89 @@
 """The word-score and style extensions: views of what `doc.spans` holds."""
 
 from bisect import bisect_left
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import InputError
 from ..span_groups import STYLE, WORD_SCORES
+from .extension_registry import register_getter
+from .signed_results import SignedResults
+
+if TYPE_CHECKING:
+    from ..words.scores import WordScores
+
+WORD_RESULTS = SignedResults(WORD_SCORES, "suicide_sent_word_scores")
+STYLE_RESULTS = SignedResults(STYLE, "suicide_sent_style")
+WORD_EXTENSIONS = ("cognitive_score", "cognitive_seed", "cognitive_vector")
+STYLE_EXTENSIONS = ("style_markers",)
 
 # The tables in use, by the key that their Docs hold. A vector for each Doc would cost more than the scoring.
-TABLES: dict[str, Any] = {}
+TABLES: dict[str, "WordScores"] = {}
+# Each word of a Doc: its character offset, its row in the table or -1, and its score.
+WORD_RECORD = np.dtype([("offset", "<i4"), ("row", "<i4"), ("score", "<f4")])
 
 
-def _recorded(token: Token, name: str) -> Any:
-    group = token.doc.spans.get(WORD_SCORES)
-    offsets = () if group is None else group.attrs["offsets"]
-    place = bisect_left(offsets, token.idx)
-    return token.doc.spans[WORD_SCORES].attrs[name][place] if token.idx in offsets[place : place + 1] else None
+class _ScoredText:
+    """The words that start within a Token, Span or Doc. They are found by character, so retokenising moves none."""
+
+    def __init__(self, text: Doc | Span | Token) -> None:
+        self._tokens = text.doc[text.i : text.i + 1] if isinstance(text, Token) else text[:]
+        self._results = WORD_RESULTS.read(text.doc) or {"offsets": [], "scores": [], "seeds": []}
+        self._start, self._end = self._tokens.start_char, self._tokens.end_char
+        offsets = self._results["offsets"]
+        scored = slice(bisect_left(offsets, self._start), bisect_left(offsets, self._end))
+        self._offsets = offsets[scored]
+        self.scores, self.seeds = self._results["scores"][scored], self._results["seeds"][scored]
+
+    @property
+    def table(self) -> "WordScores":
+        if self._results.get("table") not in TABLES:
+            raise InputError(
+                "cognitive_vector needs a loaded pipeline with the suicide_sent_word_scores that scored this Doc"
+            )
+        return TABLES[self._results["table"]]
+
+    def words(self, rows: dict[str, int]) -> np.ndarray:
+        """A Doc from version 0.1 lists no words, which are then its tokens, with these rows."""
+        if "words" not in self._results:
+            tokens = (token for token in self._tokens if not (token.is_punct or token.is_space))
+            scores = dict(zip(self._offsets, self.scores, strict=True))
+            records = [(token.idx, rows.get(token.lower_, -1), scores.get(token.idx, 0)) for token in tokens]
+            return np.array(records, WORD_RECORD)
+        words = np.frombuffer(self._results["words"], WORD_RECORD)
+        return words[bisect_left(words["offset"], self._start) : bisect_left(words["offset"], self._end)]
 
 
-def get_score(token: Token) -> float:
-    return _recorded(token, "scores") or 0.0
+def get_score(text: Doc | Span | Token) -> float:
+    scored = _ScoredText(text)
+    return sum(scored.scores) / max(len(scored.words({})), 1) if scored.scores else 0.0
 
 
 def get_seed(token: Token) -> str | None:
-    return _recorded(token, "seeds")
+    """A merged token has that of its strongest word."""
+    scored = _ScoredText(token)
+    return scored.seeds[np.abs(scored.scores).argmax()] if scored.scores else None
 
 
-def get_mean_score(tokens: Doc | Span) -> float:
-    scores = [get_score(token) for token in tokens if not (token.is_punct or token.is_space)]
-    return sum(scores) / max(len(scores), 1)
-
-
-def get_vector(tokens: Doc | Span) -> np.ndarray:
-    group = tokens.doc.spans.get(WORD_SCORES)
-    if group is None or group.attrs["table"] not in TABLES:
-        raise InputError(
-            "cognitive_vector needs a loaded pipeline with the suicide_sent_word_scores that scored this Doc"
-        )
-    vectors = TABLES[group.attrs["table"]].vectors
-    known = [token for token in tokens if token.lower_ in vectors.rows]
-    scores = np.array([get_score(token) for token in known], np.float32)
-    return scores @ vectors.matrix[[vectors.rows[token.lower_] for token in known]] / max(len(known), 1)
+def get_vector(text: Doc | Span) -> np.ndarray:
+    scored = _ScoredText(text)
+    vectors = scored.table.vectors
+    words = scored.words(vectors.rows)
+    known = words[words["row"] >= 0]
+    return known["score"] @ vectors.matrix[known["row"]] / max(len(known), 1)
 
 
 def get_style_markers(doc: Doc) -> dict[str, float]:
-    group = doc.spans.get(STYLE)
-    return {} if group is None else dict(zip(group.attrs["names"], group.attrs["values"], strict=True))
+    results = STYLE_RESULTS.read(doc)
+    return {} if results is None else dict(zip(results["names"], results["values"], strict=True))
 
 
 def register_word_extensions() -> None:
-    Doc.set_extension("style_markers", getter=get_style_markers, force=True)
-    Token.set_extension("cognitive_score", getter=get_score, force=True)
-    Token.set_extension("cognitive_seed", getter=get_seed, force=True)
+    register_getter(Doc, "style_markers", get_style_markers)
+    register_getter(Token, "cognitive_seed", get_seed)
+    for kind in (Token, Span, Doc):
+        register_getter(kind, "cognitive_score", get_score)
     for kind in (Span, Doc):
-        kind.set_extension("cognitive_score", getter=get_mean_score, force=True)
-        kind.set_extension("cognitive_vector", getter=get_vector, force=True)
+        register_getter(kind, "cognitive_vector", get_vector)

@@ -1,23 +1,50 @@
 """`suicide_sent_word_scores`: a cognitive-emotional score for each token."""
 
-import hashlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import pairwise, starmap
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import InputError
-from ..span_groups import WORD_SCORES
 from ..words.fitting import ScoreSettings, confidence, missing_seeds_in_words
-from ..words.scores import FORMAT, WordScores, load_scores
+from ..words.scores import FORMAT, ScoredTokens, WordScores, load_scores
 from .base import SavedPipe
-from .word_extensions import TABLES
+from .extension_registry import warn_of_taken
+from .signed_results import Results
+from .word_extensions import TABLES, WORD_EXTENSIONS, WORD_RECORD, WORD_RESULTS
 
 TAG = "likert"
+
+
+def _results(table: WordScores, tokens: ScoredTokens) -> list[Results]:
+    """For each Doc: the offset, score and seed of each scored word, and a record of every word."""
+    scored = tokens.score.nonzero()[0]
+    offsets, scores = tokens.offset[scored].tolist(), tokens.score[scored].tolist()
+    seeds = [table.seeds[row] for row in tokens.row[scored].tolist()]
+    words = np.empty(len(tokens.row), WORD_RECORD)
+    words["offset"], words["row"], words["score"] = tokens.offset, tokens.row, tokens.score
+    scored_by_doc = starmap(slice, pairwise(scored.searchsorted(tokens.bounds).tolist()))
+    words_by_doc = starmap(slice, pairwise(tokens.bounds.tolist()))
+    return [
+        {
+            "offsets": offsets[own_scored],
+            "scores": scores[own_scored],
+            "seeds": seeds[own_scored],
+            "words": words[own_words].tobytes(),
+            "table": table.key,
+        }
+        for own_scored, own_words in zip(scored_by_doc, words_by_doc, strict=True)
+    ]
+
+
+def _results_again(table: WordScores, negation: bool, doc: Doc, text_starts: list[int]) -> Results:
+    return _results(table, table.score_joined_texts(doc, text_starts, negation))[0]
 
 
 class WordScorer(SavedPipe):
@@ -25,6 +52,7 @@ class WordScorer(SavedPipe):
 
     def __init__(self, name: str, table: str, negation: bool) -> None:
         super().__init__(name)
+        warn_of_taken(WORD_EXTENSIONS)
         self.negation = negation
         self._source = table
         self._table: WordScores | None = None
@@ -40,23 +68,23 @@ class WordScorer(SavedPipe):
 
     @table.setter
     def table(self, table: WordScores) -> None:
-        self._table, self._seeds = table, np.array(table.seeds, object)
-        self._key = hashlib.sha256(table.scores.tobytes() + table.vectors.matrix[::97].tobytes()).hexdigest()[:16]
-        TABLES[self._key] = table
+        self._table = table
+        self._announce()
+
+    def _announce(self) -> None:
+        """Lets the extensions find the table."""
+        TABLES[self.table.key] = self.table
+        for negation in (False, True):
+            WORD_RESULTS.add_maker(self._signature(negation), partial(_results_again, self.table, negation))
+
+    def _signature(self, negation: bool) -> str:
+        return self.table.fingerprint + (" with negation" if negation else "")
 
     def annotate(self, docs: list[Doc]) -> None:
-        tokens = self.table.score_tokens(docs, self.negation)
-        scored = tokens.score.nonzero()[0]
-        offsets, scores = tokens.offset.take(scored).tolist(), tokens.score.take(scored).tolist()
-        seeds, bounds = (
-            self._seeds.take(tokens.row.take(scored)).tolist(),
-            scored.searchsorted(tokens.bounds).tolist(),
-        )
-        for doc, low, high in zip(docs, bounds, bounds[1:], strict=False):
-            group = doc.spans.data[WORD_SCORES] = SpanGroup(doc, name=WORD_SCORES)
-            group.attrs.update(
-                offsets=offsets[low:high], scores=scores[low:high], seeds=seeds[low:high], table=self._key
-            )
+        self._announce()  # This process may have unpickled the component.
+        table, signature = self.table, self._signature(self.negation)
+        for doc, results in zip(docs, _results(table, table.score_tokens(docs, self.negation)), strict=True):
+            WORD_RESULTS.write(doc, signature, results)
 
     def initialize(
         self,
@@ -77,7 +105,15 @@ class WordScorer(SavedPipe):
         self.refuse_streamed_corpus(nlp)
         is_tagged = any(TAG in doc.cats for doc in docs)
         levels = [confidence(doc.cats.get(TAG), f"example {i}") for i, doc in enumerate(docs, 1)] if is_tagged else None
-        settings = ScoreSettings(vectors, seeds, docs[0].lang_, neighbours, antonyms, min_documents, seed)
+        settings = ScoreSettings(
+            vectors=vectors,
+            seeds=seeds,
+            language=docs[0].lang_,
+            neighbours=neighbours,
+            antonyms=antonyms,
+            min_documents=min_documents,
+            seed=seed,
+        )
         self.table = settings.fit(docs, levels)
         if self.table.missing_seeds:
             warnings.warn(missing_seeds_in_words(self.table), stacklevel=2)

@@ -9,12 +9,12 @@ from spacy.language import Language
 class FreshPipeline:
     """A vocab never forgets a word, so this starts a new blank pipeline whenever its vocab has grown large."""
 
-    def __init__(self, most_words: int = 40_000) -> None:
-        self._most_words = most_words
+    def __init__(self, most_words: int = 40_000, language: str = "en") -> None:
+        self._most_words, self._language = most_words, language
         self._nlp = self._blank()
 
     def _blank(self) -> Language:
-        nlp = spacy.blank("en")
+        nlp = spacy.blank(self._language)
         nlp.tokenizer.max_cache_size = self._most_words  # type: ignore[union-attr]
         return nlp
 

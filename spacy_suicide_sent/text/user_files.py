@@ -7,6 +7,7 @@ import tomli
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from ..errors import InputError
+from .decoding import read_text
 
 Contents = TypeVar("Contents", bound=BaseModel)
 
@@ -57,23 +58,8 @@ def _first_fault(error: ValidationError) -> str:
 def read_toml(path: Path, model: type[Contents]) -> Contents:
     """The file's contents as `model`, whose validators may raise ValueError with a cause of their own."""
     try:
-        return model.model_validate(tomli.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: save this file as UTF-8") from None
+        return model.model_validate(tomli.loads(read_text(path)))
     except tomli.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
     except ValidationError as error:
         raise InputError(f"{path}: {_first_fault(error)}") from None
-
-
-def read_text(path: Path) -> str:
-    """From UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with every line ending made a line feed."""
-    from bs4.dammit import UnicodeDammit
-
-    try:
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    return "\n".join((text or "").splitlines())

@@ -1,6 +1,6 @@
 """Emotional word embeddings: a sentiment classifier whose gradients tune the word vectors."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from thinc.api import Adam, Linear, Model, chain
 from ..arrays import Array
 from ..errors import InputError
 from .preprocessing import Message, preprocess, weight_matrix, words_in
+from .privacy import PublicWords
 from .vectors import BUNDLED, TRAINED, WordVectors, load_vectors, nearest_rows, train_word2vec, unit_rows
 
 WEIGHTINGS = ("1", "delta-idf")
@@ -20,6 +21,7 @@ _BATCH = 32
 _SHARED_PACE = 3.0
 _WORD_DROPOUT = 0.2
 _SETTLED = 1e-5
+_FEWEST_TEXTS_FOR_A_RARE_WORD = 2
 
 
 def delta_idf(counts: csr_matrix, positive: Array) -> Array:
@@ -123,7 +125,7 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
         if self.weighting not in WEIGHTINGS:
             raise InputError(f"weighting must be one of {', '.join(WEIGHTINGS)}")
         self.vectors_ = unit_vectors(self.vectors, messages, self.random_state)
-        self.centre_ = self.vectors_.matrix.mean(axis=0) * self.shared
+        self.centre_ = self.vectors_.matrix.mean(axis=0) if self.shared else np.float32(0)
         self.vectors_.matrix = unit_rows(self.vectors_.matrix - self.centre_)
         weights = weight_matrix(messages, self.vectors_)
         plain = np.ones(weights.shape[1], np.float32)
@@ -135,7 +137,7 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
         random, matrix = np.random.default_rng(self.random_state), self.vectors_.matrix
         self.map_ = np.eye(matrix.shape[1], dtype=np.float32)
         hidden, output = _linear(self.hidden, matrix.shape[1], random), _linear(1, self.hidden, random)
-        shared = _shared_map(self.map_, _SHARED_PACE * self.shared)
+        shared = _shared_map(self.map_, _SHARED_PACE if self.shared else 0)
         network: Model = chain(_weighted_sum(matrix, self.vector_learning_rate), shared, hidden, _tanh(), output)
         optimizer, earlier = Adam(self.learning_rate, use_averages=False), np.inf
         for epoch in range(self.epochs):
@@ -178,6 +180,12 @@ class EmotionalEmbeddings(ClassifierMixin, BaseEstimator):
     def predict(self, X: Iterable[str]) -> Array:
         is_positive = self.decision_function(X) > 0
         return self.classes_[is_positive.astype(int)]
+
+    def public_vectors(self, texts: Sequence[str]) -> WordVectors:
+        """The tuned vectors without the names in these texts, which are those that it was fitted on."""
+        public = PublicWords(texts, _FEWEST_TEXTS_FOR_A_RARE_WORD)
+        derived = set().union(*map(words_in, self.messages(public)))
+        return self.vectors_.among({word for word in derived if not public.withholds(word)})
 
     def nearest_sentences(self, text: str, among: list[str], count: int = 3) -> list[tuple[str, float]]:
         units = unit_rows(self.transform([text, *among]))

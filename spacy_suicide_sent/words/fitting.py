@@ -1,6 +1,6 @@
 """Fits cognitive-emotional scores: equations 3 to 8."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,10 +9,13 @@ from spacy.tokens import Doc
 
 from ..arrays import Array
 from ..errors import InputError
-from ..text.privacy import public_words
+from ..text.repairs import repaired
+from ..text.tokenising import make_doc
+from .privacy import PublicWords
 from .scores import WordScores
 from .seeds import Seeds
-from .vectors import TRAINED, WordVectors, load_vectors, nearest_rows, train_word2vec, unit_rows
+from .spelling import contraction_parts
+from .vectors import TRAINED, WordVectors, blank, load_vectors, nearest_rows, train_word2vec, unit_rows
 
 # P(m) for each Likert answer, from 0, "all the time", to 5, "never"; and θ for each P(m).
 CONFIDENCE = (2, 2, 2, 1, 1, 0)
@@ -60,8 +63,24 @@ def polarities(
     return polarity, nearest
 
 
-def written_words(doc: Doc) -> list[str]:
-    return [token.text for token in doc if not (token.is_punct or token.is_space)]
+def _messages(docs: list[Doc], language: str) -> list[list[str]]:
+    """The lower-case words of each, with any damage repaired."""
+    nlp, messages = blank(language), []
+    for doc in docs:
+        written = doc.text
+        tokens = doc if (meant := repaired(written)) == written else make_doc(nlp, meant)
+        messages.append([token.lower_ for token in tokens if not (token.is_punct or token.is_space)])
+    return messages
+
+
+def _mean_weights(words: list[str], messages: list[list[str]], levels: Sequence[int]) -> Array:
+    """The mean θ over each word's occurrences. A seed with a pretrained vector need have none, and then weighs 1."""
+    occurrences, weights = Counter[str](), defaultdict[str, float](float)
+    for message, level in zip(messages, levels, strict=True):
+        occurrences.update(message)
+        for word in message:
+            weights[word] += _WEIGHTS[level]
+    return np.array([weights[word] / occurrences[word] if word in occurrences else 1 for word in words], np.float32)
 
 
 @dataclass(frozen=True)
@@ -78,27 +97,27 @@ class ScoreSettings:
 
     def fit(self, docs: Iterable[Doc], levels: Sequence[int] | None = None) -> WordScores:
         """`levels` holds each message's P(m), from `confidence`. Without them every weight is 1."""
-        seeds = Seeds.read(self.seeds, self.language)
-        written = [written_words(doc) for doc in docs]
-        messages = [[word.lower() for word in words] for words in written]
+        seeds, docs = Seeds.read(self.seeds, self.language), list(docs)
+        messages = _messages(docs, self.language)
         if not any(messages):
             raise InputError("the corpus has no words")
-        vocabulary = public_words(written, self.min_documents).union(seeds.signs)
-        source = train_word2vec(messages, self.seed) if self.vectors == TRAINED else self.vectors
-        vectors = load_vectors(source, vocabulary)
-        vectors.matrix = unit_rows(vectors.matrix)
+        vectors = self._vectors(messages, PublicWords((doc.text for doc in docs), self.min_documents), seeds)
         polarity, nearest = polarities(vectors, seeds.signs, self.neighbours, self.antonyms)
-
-        occurrences, weights = Counter[str](), dict.fromkeys(vocabulary, 0.0)
-        for message, level in zip(messages, [0] * len(messages) if levels is None else levels, strict=True):
-            occurrences.update(message)
-            for word in filter(vocabulary.__contains__, message):
-                weights[word] += _WEIGHTS[level]
-        # A seed with a pretrained vector need not be in the corpus.
-        mean_weights = [weights[word] / occurrences[word] if word in occurrences else 1 for word in vectors.words]
+        weights = _mean_weights(vectors.words, messages, [0] * len(messages) if levels is None else levels)
         missing = [word for word in seeds.signs if word not in vectors.rows]
-        scores = polarity * np.array(mean_weights, np.float32)
-        return WordScores(vectors, scores, nearest, seeds.negators, seeds.scope_ends, missing)
+        return WordScores(vectors, polarity * weights, nearest, seeds.negation, missing)
+
+    def _vectors(self, messages: list[list[str]], public: PublicWords, seeds: Seeds) -> WordVectors:
+        """Of unit length, for the words that may be saved."""
+        stumps = contraction_parts(self.language)  # Such as the "ca" and "n't" of "can't".
+        is_trained = self.vectors == TRAINED
+        vocabulary = {
+            word for word in set().union(*messages) if word in public or (word in stumps and not public.withholds(word))
+        }
+        # A trained vector would show that the corpus holds the word, so "Hope" must not pass as a seed.
+        vocabulary.update(seed for seed in seeds.signs if not (is_trained and public.withholds(seed)))
+        vectors = load_vectors(train_word2vec(messages, self.seed) if is_trained else self.vectors, vocabulary)
+        return WordVectors(vectors.words, unit_rows(vectors.matrix))
 
 
 def missing_seeds_in_words(table: WordScores, most: int = 40) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -13,7 +14,13 @@ from ..extras import require
 from ..text.normalise import normalised
 from .vectors import WordVectors
 
-Message = list[tuple[str, float]]
+
+class WeightedWord(NamedTuple):
+    word: str
+    weight: float
+
+
+Message = list[WeightedWord]
 
 _NEGATORS = frozenset("not no never nor neither without hardly barely nothing nobody none".split())
 _DROPPED = {"keep": set(), "keep-negation": STOP_WORDS - _NEGATORS, "drop": STOP_WORDS}
@@ -32,7 +39,8 @@ def _weights_in_context(forms: list[str]) -> list[float]:
     last_but = max((place for place, form in enumerate(forms) if form == "but"), default=0)
     weights, reach, scale = [], 0, max(sum(map(str.isalpha, forms)), 1) ** -0.5
     for place, form in enumerate(forms):
-        reach *= form.isalpha() and form not in ("but", "and")
+        if not form.isalpha() or form in ("but", "and"):
+            reach = 0
         weight = _STOP_WORD if form in STOP_WORDS and form not in _NEGATORS else 1
         weights.append(scale * weight * (_NEGATED if reach > 0 else 1) * (_BEFORE_BUT if place < last_but else 1))
         reach = _NEGATION_REACH if form in _NEGATORS else reach - 1
@@ -47,12 +55,14 @@ def preprocess(texts: Iterable[str], stop_words: str, lemmas: bool, context: boo
     for text in texts:
         forms = [form for form in normalised(text) if form not in _DROPPED[stop_words]]
         weighted = zip(forms, _weights_in_context(forms) if context else [1.0] * len(forms), strict=True)
-        messages.append([(lemma(form, form).lower(), weight) for form, weight in weighted if form.isalpha()])
+        messages.append(
+            [WeightedWord(lemma(form, form).lower(), weight) for form, weight in weighted if form.isalpha()]
+        )
     return messages
 
 
 def words_in(message: Message) -> list[str]:
-    return [word for word, _ in message]
+    return [weighted.word for weighted in message]
 
 
 def weight_matrix(messages: list[Message], vectors: WordVectors) -> csr_matrix:

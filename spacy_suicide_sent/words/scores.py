@@ -1,37 +1,37 @@
 """A table of cognitive-emotional scores, and its use on text. Equation numbers are the paper's."""
 
+import hashlib
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from string import punctuation
 
 import numpy as np
-from spacy.attrs import IDX, LOWER
 from spacy.tokens import Doc
 
-from ..arrays import Array, KeyIndex, bounds_of
+from ..arrays import Array
 from ..file_format import SHIPPED, Format
 from ..text.lexicon import common_vectors, word_list
-from ..text.words import keys_of
+from .negation import NegationFinder, NegationWords
+from .reading import FormReader, Tokens
 from .seeds import Seeds
 from .vectors import WordVectors, unit_rows
 
-FORMAT = Format("word_scores", 1)
+FORMAT = Format("word_scores", 2)
 DEFAULT = "default"
 SHIPPED_TABLE = SHIPPED / "word_scores.tsv"
 NEGATED = -0.5  # "Not happy" is less than the opposite of "happy".
-_NEGATION_REACH = 3
-_MARKS = [*punctuation.replace("'", ""), "..", "...", "…", "--", "—", "\n", "\n\n"]
-_NEGATOR, _SCOPE_END = 1, 2
+_ROWS_BETWEEN_SAMPLES = 97
 
 
 @dataclass
 class ScoredTokens:
-    """The known words of a batch: each one's row in the table, character offset and score."""
+    """The words of a batch: each one's row in the table or -1, character offsets and score; and each Doc's bounds."""
 
     row: Array
     offset: Array
+    end: Array
     score: Array
     bounds: Array
 
@@ -43,9 +43,9 @@ class WordScores:
     vectors: WordVectors
     scores: Array
     seeds: list[str]
-    negators: list[str]
-    scope_ends: list[str]
+    negation: NegationWords
     missing_seeds: list[str] = field(default_factory=list)
+    _readers: dict[str, FormReader] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def words(self) -> list[str]:
@@ -60,55 +60,81 @@ class WordScores:
         row = self.vectors.rows.get(word.lower())
         return 0.0 if row is None else float(self.scores[row])
 
+    def scored_words_only(self) -> "WordScores":
+        rows = self.scores.nonzero()[0].tolist()
+        vectors = WordVectors([self.words[row] for row in rows], self.vectors.matrix[rows])
+        return replace(self, vectors=vectors, scores=self.scores[rows], seeds=[self.seeds[row] for row in rows])
+
     @cached_property
-    def _lookup(self) -> tuple[KeyIndex, Array, Array]:
-        """An index of every word that matters, with each one's row, or -1, and its part in negation."""
-        roles = dict.fromkeys([*_MARKS, *self.scope_ends], _SCOPE_END) | dict.fromkeys(self.negators, _NEGATOR)
-        forms = [*self.words, *(form for form in roles if form not in self.vectors.rows)]
-        keys = keys_of(forms)
-        order = keys.argsort()
-        role = np.array([roles.get(form, 0) for form in forms], np.int8)[order]
-        return (KeyIndex(keys[order]), np.append(np.where(order < len(self.words), order, -1), -1), np.append(role, 0))
+    def key(self) -> str:
+        """Names the scores and vectors. Saved Docs hold it, so it must stay as it is."""
+        return hashlib.sha256(
+            self.scores.tobytes() + self.vectors.matrix[::_ROWS_BETWEEN_SAMPLES].tobytes()
+        ).hexdigest()[:16]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Names all that a text's scores depend on."""
+        return hashlib.sha256(
+            json.dumps([self.key, self.words, self.seeds, asdict(self.negation)]).encode()
+        ).hexdigest()[:16]
+
+    @cached_property
+    def _forms(self) -> list[str]:
+        """The table's words, so that a word's number is its row, and then the others that bear on negation."""
+        return list(dict.fromkeys([*self.words, *self.negation.forms]))
+
+    @cached_property
+    def _negation_finder(self) -> NegationFinder:
+        return NegationFinder(self.negation, self._forms)
+
+    def _read(self, docs: list[Doc]) -> Tokens:
+        language = docs[0].lang_ if docs else ""
+        if language not in self._readers:
+            self._readers[language] = FormReader(self._forms, language)
+        return self._readers[language].read(docs)
+
+    def _scored(self, tokens: Tokens, text_bounds: Array, negation: bool) -> ScoredTokens:
+        is_known = tokens.form < len(self.words)
+        score = self.scores.take(tokens.form, mode="clip") * is_known
+        if negation:
+            score[self._negation_finder.negated(tokens.form, score.nonzero()[0], text_bounds)] *= NEGATED
+        words = (tokens.is_word | is_known).nonzero()[0]
+        row = np.where(is_known, tokens.form, -1)
+        return ScoredTokens(
+            row[words], tokens.start[words], tokens.end[words], score[words], words.searchsorted(tokens.bounds)
+        )
 
     def score_tokens(self, docs: list[Doc], negation: bool = True) -> ScoredTokens:
-        index, rows, roles = self._lookup
-        arrays = [doc.to_array([LOWER, IDX]) for doc in docs]
-        tokens = np.concatenate(arrays) if arrays else np.zeros((0, 2), np.uint64)
-        found = index.find(np.ascontiguousarray(tokens[:, 0]))
-        row, bounds = rows.take(found), bounds_of([len(array) for array in arrays])
-        known = (row >= 0).nonzero()[0]
-        score = self.scores.take(row.take(known))
-        if negation:
-            scored = score.nonzero()[0]
-            score[scored[_negated(roles.take(found), known.take(scored), bounds)]] *= NEGATED
-        return ScoredTokens(row.take(known), tokens[:, 1].take(known), score, known.searchsorted(bounds))
+        tokens = self._read(docs)
+        return self._scored(tokens, tokens.bounds, negation)
+
+    def score_joined_texts(self, doc: Doc, text_starts: list[int], negation: bool = True) -> ScoredTokens:
+        """For a Doc made of several texts, which start at these characters."""
+        tokens = self._read([doc])
+        return self._scored(tokens, np.union1d(tokens.bounds, tokens.start.searchsorted(text_starts)), negation)
 
     def message_vectors(self, docs: list[Doc], negation: bool = True, scored: bool = True) -> Array:
         """R(m), equation 10, or without `scored` the plain mean vector. A message with no known word is zero."""
         from scipy.sparse import csr_matrix
 
         tokens = self.score_tokens(docs, negation)
-        weights = tokens.score if scored else np.ones_like(tokens.score)
-        sums = csr_matrix((weights, tokens.row, tokens.bounds), (len(docs), len(self.words))) @ self.vectors.matrix
-        return sums / np.maximum(np.diff(tokens.bounds), 1)[:, None]
+        known = (tokens.row >= 0).nonzero()[0]
+        bounds = known.searchsorted(tokens.bounds)
+        weights = tokens.score[known] if scored else np.ones(len(known), np.float32)
+        sums = csr_matrix((weights, tokens.row[known], bounds), (len(docs), len(self.words))) @ self.vectors.matrix
+        return sums / np.maximum(np.diff(bounds), 1)[:, None]
 
     def to_files(self) -> dict[str, bytes]:
-        lists = {name: getattr(self, name) for name in ("words", "seeds", "negators", "scope_ends", "missing_seeds")}
+        lists = {"words": self.words, "seeds": self.seeds, **asdict(self.negation), "missing_seeds": self.missing_seeds}
         return FORMAT.pack(lists, {"scores": self.scores, "vectors": self.vectors.matrix})
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes], name: str) -> "WordScores":
         lists, arrays = FORMAT.unpack(files, name)
-        del lists["format_version"]
-        return cls(WordVectors(lists.pop("words"), arrays["vectors"]), arrays["scores"], **lists)
-
-
-def _negated(roles: Array, positions: Array, bounds: Array) -> Array:
-    markers = np.append(-_NEGATION_REACH - 1, roles.nonzero()[0])
-    marker = markers.take(markers.searchsorted(positions) - 1)
-    doc_start = bounds.take(bounds.searchsorted(positions, "right") - 1)
-    is_near = (positions - marker <= _NEGATION_REACH) & (marker >= doc_start)
-    return is_near & (roles.take(marker, mode="clip") == _NEGATOR)
+        negation = NegationWords(lists["negators"], lists["scope_ends"], lists.get("affirming", []))
+        vectors = WordVectors(lists["words"], arrays["vectors"])
+        return cls(vectors, arrays["scores"], lists["seeds"], negation, lists["missing_seeds"])
 
 
 @cache
@@ -119,7 +145,7 @@ def _shipped() -> WordScores:
         word, score, seeds[rows[word]] = line.split("\t")
         scores[rows[word]] = float(score)
     vectors = WordVectors(list(rows), unit_rows(common_vectors()))
-    return WordScores(vectors, scores, seeds, english.negators, english.scope_ends)
+    return WordScores(vectors, scores, seeds, english.negation)
 
 
 def load_scores(name: str | Path = DEFAULT) -> WordScores:

@@ -1,49 +1,64 @@
 """Seed lists: the words whose polarity is given."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, model_validator
 
 from ..errors import InputError
 from ..text.lexicon import PATTERNS
 from ..text.user_files import Strings, Table, read_toml
+from .negation import NegationWords
 
 _SHIPPED = Path(str(PATTERNS / "seeds"))
-_KEYS = ("positive", "negative", "negators", "scope_ends")
+
+
+def _in_lower_case(texts: list[str]) -> list[str]:
+    return [unicodedata.normalize("NFC", text).lower() for text in texts]
+
+
+def _words(texts: list[str]) -> list[str]:
+    """Spaces, commas, semicolons and the bars of our other lists all part words."""
+    return sorted(set(" ".join(texts).translate(str.maketrans(",;|", "   ")).split()))
+
+
+_Phrases = Annotated[Strings, AfterValidator(_in_lower_case)]
+_Words = Annotated[_Phrases, AfterValidator(_words)]
 
 
 class _SeedFile(Table):
-    positive: Strings | None = None
-    negative: Strings | None = None
-    negators: Strings | None = None
-    scope_ends: Strings | None = None
+    positive: _Words = Field(default_factory=list)
+    negative: _Words = Field(default_factory=list)
+    negators: _Words | None = None
+    scope_ends: _Words | None = None
+    affirming: _Phrases | None = None
 
-
-def _lists(path: Path) -> dict[str, list[str]]:
-    words = {key: " ".join(value) for key, value in read_toml(path, _SeedFile) if value is not None}
-    return {key: sorted(set(text.lower().replace(",", " ").split())) for key, text in words.items()}
+    @model_validator(mode="after")
+    def _refuse_word_of_both_signs(self) -> "_SeedFile":
+        if both := set(self.positive).intersection(self.negative):
+            raise ValueError(f"in both lists: {', '.join(sorted(both))}")
+        return self
 
 
 @dataclass
 class Seeds:
-    """A negator reverses the words just after it, up to a mark or one of `scope_ends`."""
-
     positive: list[str]
     negative: list[str]
-    negators: list[str]
-    scope_ends: list[str]
+    negation: NegationWords
 
     @classmethod
     def read(cls, path: str | Path | None = None, language: str = "en") -> "Seeds":
-        """The shipped lists for the language, with those that the file has in their place."""
+        """The file's seeds, or else the shipped ones. A list about negation that the file lacks is the shipped one."""
         shipped = _SHIPPED / f"{language}.toml"
-        if not (path or shipped.is_file()):
+        paths = [*([shipped] if shipped.is_file() else []), *([Path(path)] if path else [])]
+        if not paths:
             raise InputError(f'no seeds ship for "{language}"; give a seed file')
-        lists: dict[str, list[str]] = {key: [] for key in _KEYS} | (_lists(shipped) if shipped.is_file() else {})
-        if path:
-            lists |= {"positive": [], "negative": []} | _lists(Path(path))
-        if both := set(lists["positive"]).intersection(lists["negative"]):
-            raise InputError(f"{path}: in both lists: {', '.join(sorted(both))}")
-        return cls(**lists)
+        lists: dict[str, list[str]] = {}
+        for file in paths:
+            lists |= read_toml(file, _SeedFile).model_dump(exclude_none=True)
+        return cls(lists.pop("positive"), lists.pop("negative"), NegationWords(**lists))
 
     @property
     def signs(self) -> dict[str, int]:

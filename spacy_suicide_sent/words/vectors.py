@@ -1,6 +1,6 @@
 """Word vectors: trained on a corpus, or read from a spaCy pipeline or a word2vec or GloVe file."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from ..arrays import Array
 from ..errors import InputError
 from ..extras import require
 from ..text.lexicon import common_vectors, word_list
+from .vector_files import read_vector_file
 
 TRAINED, BUNDLED = "word2vec", "bundled"
 _SIMILARITIES_AT_ONCE = 8_000_000
@@ -99,45 +100,6 @@ def train_word2vec(messages: Sequence[list[str]], seed: int = 0, size: int = 100
     return WordVectors(list(model.wv.index_to_key), model.wv.vectors)
 
 
-def _text_entries(path: Path) -> Iterable[tuple[str, list[bytes], int]]:
-    size, promised, count = 0, None, 0
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            parts = line.removeprefix(b"\xef\xbb\xbf").split()
-            if number == 1 and len(parts) == 2 and all(part.isdigit() for part in parts):
-                promised, size = map(int, parts)
-            elif parts:
-                size, count = size or len(parts) - 1, count + 1
-                # Some GloVe words hold spaces, but never end in a number.
-                if len(parts) <= size or not size or (len(parts) > size + 1 and parts[-size - 1][-1:].isdigit()):
-                    raise InputError(f"{path}:{number}: expected a word and {size or 'some'} numbers")
-                yield b" ".join(parts[:-size]).decode(errors="replace"), parts[-size:], number
-    if promised not in (None, count):
-        raise InputError(f"{path}:1: the header promises {promised} vectors, but the file has {count}")
-
-
-def _from_text(path: Path, wanted: Collection[str]) -> dict[str, Array]:
-    found = {}
-    for word, values, number in _text_entries(path):
-        if word.lower() in wanted:
-            try:
-                found[word] = np.asarray_chkfinite(values, np.float32)
-            except ValueError:
-                raise InputError(f"{path}:{number}: a value is not a finite number") from None
-    return found
-
-
-def _from_binary(path: Path) -> dict[str, Array]:
-    require("words", "gensim")
-    from gensim.models import KeyedVectors
-
-    try:
-        keyed = KeyedVectors.load_word2vec_format(path.resolve(), binary=True)
-    except (ValueError, EOFError):
-        raise InputError(f"{path}: not a binary word2vec file, or cut short") from None
-    return dict(zip(keyed.index_to_key, keyed.vectors, strict=True))
-
-
 def _from_pipeline(name: str, wanted: Collection[str]) -> dict[str, Array]:
     try:
         vocab = spacy.load(name, exclude=["tagger", "parser", "ner", "lemmatizer", "senter", "tok2vec"]).vocab
@@ -153,7 +115,7 @@ def load_vectors(source: str | WordVectors, wanted: Collection[str]) -> WordVect
     elif source == BUNDLED:
         found = dict(zip(word_list("common"), common_vectors(), strict=True))
     elif (path := Path(source)).is_file():
-        found = _from_binary(path) if path.suffix == ".bin" else _from_text(path, wanted)
+        found = read_vector_file(path, wanted)
     else:
         found = _from_pipeline(source, wanted)
     found = {word.lower(): vector for word, vector in reversed(found.items())} | found

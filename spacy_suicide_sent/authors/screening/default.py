@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 
 from ...arrays import Array, sigmoid
-from .features import Features
+from .features import AuthorFeatures
 from .metrics import latency_weighted_f1
 from .model import ScreeningModel
 from .scorers import Linear
@@ -21,13 +21,13 @@ _THRESHOLDS = np.arange(0.1, 0.96, 0.025).round(3)
 _MIN_WRITINGS = (1, 2, 3, 5, 10, 20, 50)
 
 
-def _fit_linear(profiles: Array, labels: Array, features: Features) -> Linear:
+def _fit_linear(profiles: Array, labels: Array, features: AuthorFeatures) -> Linear:
     centre, scale = profiles.mean(axis=0), np.ones(profiles.shape[1], np.float32)
-    rates = profiles[:, : features.rates] - centre[: features.rates]
+    rates = profiles[:, : features.first_term] - centre[: features.first_term]
     spread = np.where(rates.std(axis=0) > 1e-4, rates.std(axis=0), np.inf)
     correlation = (labels - labels.mean()) @ rates / (len(labels) * labels.std() * spread)
     # Most rates are noise in a small corpus, so each gets room in step with what it explains alone.
-    scale[: features.rates] = _RATE_SCALE * correlation**2 / spread
+    scale[: features.first_term] = _RATE_SCALE * correlation**2 / spread
     fitted = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=500)
     fitted.fit((profiles - centre) * scale, labels)
     weights = (fitted.coef_[0] * scale).astype(np.float32)
@@ -40,7 +40,7 @@ def checkpoints(writings: int) -> Array:
 
 
 def fit_default(
-    features: Features, profiles: Array, labels: Array, early: Callable[[int], tuple[Array, Array]], seed: int
+    features: AuthorFeatures, profiles: Array, labels: Array, early: Callable[[int], tuple[Array, Array]], seed: int
 ) -> ScreeningModel:
     """`early` gives an author's checkpoints, and their profile at each."""
     final, courses = np.zeros(len(labels)), {}

@@ -1,6 +1,7 @@
 """Measures screening models on labelled authors."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -13,25 +14,29 @@ from .model import ScreeningModel
 from .settings import ScreeningSettings
 from .training import train_screening
 
-# An author's score after each writing, and the writings read at their alert, or infinity.
-Course = tuple[Array, float]
+
+class Course(NamedTuple):
+    """An author's score after each writing, and the writings read at their alert, or infinity."""
+
+    scores: Array
+    alert: float
 
 
 def course_of(model: ScreeningModel, history: History) -> Course:
     scores, alerted = model.trajectory(history)
-    return scores, alerted.argmax() + 1.0 if alerted.any() else np.inf
+    return Course(scores, alerted.argmax() + 1.0 if alerted.any() else np.inf)
 
 
 def measures(labels: Array, courses: Sequence[Course]) -> dict[str, float]:
     """AUC is of the last scores. Rankings are given only after as many writings as some author has."""
 
     def scores_after(writings: int | None) -> list[float]:
-        return [scores[:writings][-1] if len(scores) else 0 for scores, _ in courses]
+        return [course.scores[:writings][-1] if len(course.scores) else 0 for course in courses]
 
     found = {"auc": float(roc_auc_score(labels, scores_after(None))) if 0 < labels.sum() < len(labels) else np.nan}
-    found |= decision_metrics(labels, np.array([alert for _, alert in courses]))
+    found |= decision_metrics(labels, np.array([course.alert for course in courses]))
     for writings in RANKED_AFTER:
-        if writings <= max(len(scores) for scores, _ in courses):
+        if writings <= max(len(course.scores) for course in courses):
             ranked = ranking_metrics(labels, scores_after(writings))
             found |= {f"{name} after {writings}": value for name, value in ranked.items()}
     return found

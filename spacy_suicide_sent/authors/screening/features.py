@@ -12,9 +12,11 @@ from scipy.sparse import csr_matrix, hstack, vstack
 
 from ...arrays import Array, bounds_of
 from ...errors import InputError
-from ...text.privacy import public_words
-from .. import markers
-from ..tokens import WORD, folded, words_of
+from ...text.repairs import repaired
+from ...words.privacy import PublicWords
+from ..markers import StyleCounter
+from ..spelling_counts import DISTINCT_WORDS, WORDS
+from ..tokens import words_of
 from . import paragraph_vectors
 from .feelings import Feelings
 from .histories import History
@@ -29,9 +31,9 @@ _PRIOR_WORDS = 20
 
 def choose_terms(histories: Sequence[History], stop_words: Collection[str]) -> tuple[list[str], Array]:
     """The words that most authors use, never a name or a number, and their inverse document frequencies."""
-    written = [{word for text in history.writings for word in WORD.findall(text)} for history in histories]
-    public = set(map(folded, public_words(written, _FEWEST_AUTHORS))).difference(stop_words)
-    authors = Counter(word for words in written for word in public.intersection(map(folded, words)))
+    texts = ["\n\n".join(history.writings) for history in histories]
+    public = set(PublicWords(texts, _FEWEST_AUTHORS)).difference(stop_words)
+    authors = Counter(word for text in texts for word in public.intersection(words_of(repaired(text))))
     ranked = sorted(authors, key=lambda word: (-authors[word], word))[:MOST_TERMS]
     terms = [word for word in ranked if authors[word] >= min(_FEWEST_AUTHORS, len(histories) // 2)]
     if not terms:
@@ -40,14 +42,14 @@ def choose_terms(histories: Sequence[History], stop_words: Collection[str]) -> t
 
 
 @dataclass
-class Features:
+class AuthorFeatures:
     """Columns: the style counts, the feelings, the paragraph vectors, then the terms. `prior` is set by training.
 
     With `self_words`, terms count only in sentences that hold one, which parts what authors say of themselves from
     what they say to others.
     """
 
-    counter: markers.StyleCounter
+    counter: StyleCounter
     terms: list[str]
     idf: Array
     feelings: Feelings | None = None
@@ -63,8 +65,8 @@ class Features:
         return [*self.counter.names, *feelings, *paragraphs, *(f'word "{term}"' for term in self.terms)]
 
     @property
-    def rates(self) -> int:
-        """The number of columns before the terms."""
+    def first_term(self) -> int:
+        """The columns before it are rates."""
         return len(self.names) - len(self.terms)
 
     @cached_property
@@ -89,26 +91,27 @@ class Features:
         return [word for words in sentences if not own.isdisjoint(words) for word in words]
 
     def _counts(self, texts: Sequence[str]) -> csr_matrix:
-        writings, parts = list(map(self._words, texts)), [self.counter.counts(texts)]
-        parts[0][:, markers.DISTINCT] = 0  # They do not add up.
+        writings, style = [self._words(repaired(text)) for text in texts], self.counter.counts(texts)
+        style[:, DISTINCT_WORDS] = 0  # They do not add up.
+        rates = [style]
         if self.feelings:
-            parts.append(self.feelings.sums(texts))
+            rates.append(self.feelings.sums(texts))
         if self.paragraphs:
-            parts.append(self.paragraphs.infer(writings) * parts[0][:, markers.WORDS, None])
-        return hstack([csr_matrix(np.hstack(parts), dtype=np.float32), self.term_counts(writings)], "csr")
+            rates.append(self.paragraphs.infer(writings) * style[:, WORDS, None])
+        return hstack([csr_matrix(np.hstack(rates), dtype=np.float32), self.term_counts(writings)], "csr")
 
     def set_prior(self, sums: Array) -> None:
-        pooled = sums[:, : self.rates].sum(axis=0)
-        self.prior = pooled * _PRIOR_WORDS / pooled[markers.WORDS]
+        pooled = sums[:, : self.first_term].sum(axis=0)
+        self.prior = pooled * _PRIOR_WORDS / pooled[WORDS]
 
     def profiles(self, sums: Array) -> Array:
         """From summed counts to what a scorer reads: rates per hundred words, and TF-IDF of unit length."""
         profiles = np.empty(sums.shape, np.float32)
-        profiles[:, : self.rates] = self.counter.markers(sums[:, : self.rates] + self.prior)
+        profiles[:, : self.first_term] = self.counter.markers(sums[:, : self.first_term] + self.prior)
         if self.rate_power != 1:
-            profiles[:, : self.rates] = profiles[:, : self.rates].clip(0) ** self.rate_power
-        profiles[:, markers.WORDS] = 0  # How much an author has written depends on when they are asked.
-        weights = np.log1p(sums[:, self.rates :], out=profiles[:, self.rates :])
+            profiles[:, : self.first_term] = profiles[:, : self.first_term].clip(0) ** self.rate_power
+        profiles[:, WORDS] = 0  # How much an author has written depends on when they are asked.
+        weights = np.log1p(sums[:, self.first_term :], out=profiles[:, self.first_term :])
         weights *= self.idf
         weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights)).clip(1e-9)[:, None]
         return profiles

@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import spacy
 
 from ...arrays import Array, owners, sum_runs
 from ...labelling.model import Model
 from ...labelling.votes import decide
+from ...text.fresh_pipeline import FreshPipeline
 from ...text.reading import read_words
 from ...text.tokenising import make_doc
 from ...words.scores import WordScores
-
-_MOST_WORDS_REMEMBERED = 50_000
 
 
 @dataclass
 class Feelings:
     emotions: Model
     word_scores: WordScores
-    _nlp: spacy.Language = field(default_factory=lambda: spacy.blank("en"), repr=False)
+    _pipeline: FreshPipeline = field(default_factory=FreshPipeline, repr=False)
 
     @property
     def names(self) -> list[str]:
@@ -28,9 +26,8 @@ class Feelings:
 
     def sums(self, texts: Sequence[str]) -> Array:
         """Each label's scores summed over sentences, then the positive and the negative word scores."""
-        if len(self._nlp.vocab) > _MOST_WORDS_REMEMBERED:
-            self._nlp = spacy.blank("en")
-        docs = [make_doc(self._nlp, text) for text in texts]
+        nlp = self._pipeline.for_batch()
+        docs = [make_doc(nlp, text) for text in texts]
         tokens, words = self.word_scores.score_tokens(docs), read_words(docs)
         scores = decide(self.emotions.vote(words), words.blank).scores.astype(np.float32)
         signed = [np.bincount(owners(tokens.bounds), (s * tokens.score).clip(0), len(docs)) for s in (1, -1)]

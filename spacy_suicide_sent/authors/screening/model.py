@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,18 +14,37 @@ from ...file_format import Format, part_of, write_files
 from ...labelling import model_files as storage
 from ...words.scores import FORMAT as WORD_FORMAT
 from ...words.scores import WordScores
-from ..markers import WORDS, StyleCounter
-from .features import Features
+from ..markers import StyleCounter
+from ..spelling_counts import WORDS
+from .features import AuthorFeatures
 from .feelings import Feelings
 from .histories import History
 from .paragraph_vectors import ParagraphVectors
 from .scorers import KINDS, Scorer
 
-FORMAT = Format("screening", 1)
+FORMAT = Format("screening", 2)
 FILES = {name for kind in (FORMAT, storage.FORMAT, WORD_FORMAT) for name in (kind.description, kind.arrays)}
 FEATURES_SHOWN, WRITINGS_SHOWN = 5, 3
 _WRITINGS_AT_ONCE = 500
 _FEATURE_SETTINGS = ("terms", "self_words", "rate_power")
+
+
+class _Opinion(NamedTuple):
+    """For each author: the most confident scorer's number and logit, and whether any may give an alert yet."""
+
+    scorer: Array
+    logit: Array
+    may_alert: Array
+
+
+class Judgement(NamedTuple):
+    scores: Array
+    decisions: Array
+
+
+class Reason(NamedTuple):
+    feature: str
+    contribution: float
 
 
 @dataclass
@@ -33,36 +52,39 @@ class ScreeningModel:
     """`threshold` is for a whole history, and `alert_threshold` for one that is judged again after each writing."""
 
     system: str
-    features: Features
+    features: AuthorFeatures
     scorers: list[Scorer]
     threshold: float = 0.5
     alert_threshold: float = 0.5
 
-    def _logits(self, profiles: Array, writings: Array | None) -> tuple[Array, Array, Array]:
-        """The most confident scorer's logits, which scorer that is, and whether it may give an alert yet."""
+    def _opinion(self, profiles: Array, writings: Array | None) -> _Opinion:
         logits = np.column_stack([scorer.logits(profiles) for scorer in self.scorers])
         seen = np.full(len(profiles), np.inf) if writings is None else writings
-        speaks = seen[:, None] >= [scorer.min_writings for scorer in self.scorers]
-        chosen = (np.abs(logits) + 1e6 * speaks).argmax(axis=1)
-        return logits[np.arange(len(logits)), chosen], chosen, speaks.max(axis=1)
+        has_read_enough = seen[:, None] >= [scorer.min_writings for scorer in self.scorers]
+        may_alert = has_read_enough.any(axis=1)
+        is_heard = has_read_enough | ~may_alert[:, None]
+        chosen = np.where(is_heard, np.abs(logits), -1).argmax(axis=1)
+        return _Opinion(chosen, logits[np.arange(len(logits)), chosen], may_alert)
 
-    def judge(self, sums: Array, writings: Array | None = None) -> tuple[Array, Array]:
-        """Scores and decisions: alerts after so many `writings`, or without them decisions on whole histories."""
-        logits, _, speaks = self._logits(self.features.profiles(sums), writings)
-        scores, threshold = sigmoid(logits), self.threshold if writings is None else self.alert_threshold
-        return scores, (scores >= threshold) & speaks & (sums[:, WORDS] > 0)
+    def judge(self, sums: Array, writings: Array | None = None) -> Judgement:
+        """The decisions are alerts after so many `writings`, or without them decisions on whole histories."""
+        opinion = self._opinion(self.features.profiles(sums), writings)
+        scores, threshold = sigmoid(opinion.logit), self.threshold if writings is None else self.alert_threshold
+        return Judgement(scores, (scores >= threshold) & opinion.may_alert & (sums[:, WORDS] > 0))
 
-    def reasons(self, total: Array, writings: int | None = None) -> list[tuple[str, float]]:
+    def reasons(self, total: Array, writings: int | None = None) -> list[Reason]:
         """The features that move one author's logit most, and by how much."""
         profile = self.features.profiles(total[None])
-        chosen = self._logits(profile, None if writings is None else np.array([writings]))[1][0]
+        chosen = self._opinion(profile, None if writings is None else np.array([writings])).scorer[0]
         contributions = self.scorers[chosen].contributions(profile[0])
         strongest = (-np.abs(contributions)).argsort(kind="stable")[:FEATURES_SHOWN]
-        return [(self.features.names[i], round(float(contributions[i]), 3)) for i in strongest if contributions[i]]
+        return [
+            Reason(self.features.names[i], round(float(contributions[i]), 3)) for i in strongest if contributions[i]
+        ]
 
     def own_scores(self, counts: Array) -> Array:
         """Each writing's score on its own, or -1 for an empty one."""
-        return np.where(counts[:, WORDS] > 0, self.judge(counts)[0], -1)
+        return np.where(counts[:, WORDS] > 0, self.judge(counts).scores, -1)
 
     def counted(self, history: History) -> Iterator[Array]:
         """The counts of an author's writings, a few hundred rows at a time."""
@@ -88,7 +110,7 @@ class ScreeningModel:
 
     def trajectory(self, history: History) -> tuple[Array, Array]:
         """The score after each writing, and whether an alert has been given by then."""
-        total, seen, parts = np.float32(0), 0, [(np.zeros(0), np.zeros(0, bool))]
+        total, seen, parts = np.float32(0), 0, [Judgement(np.zeros(0), np.zeros(0, bool))]
         for counts in self.counted(history):
             sums = total + counts.cumsum(axis=0)
             parts.append(self.judge(sums, seen + 1 + np.arange(len(sums))))
@@ -97,7 +119,8 @@ class ScreeningModel:
         return scores, np.maximum.accumulate(alerts)
 
     @cached_property
-    def stamp(self) -> str:
+    def fingerprint(self) -> str:
+        """Ties a saved state to its model."""
         parts = (np.asarray(value).tobytes() for scorer in self.scorers for value in vars(scorer).values())
         return hashlib.sha256(b"".join(parts)).hexdigest()
 
@@ -125,7 +148,7 @@ class ScreeningModel:
     def load(cls, name: str | Path) -> "ScreeningModel":
         folder = FORMAT.folder(str(name), "a folder made by screen train")
         saved, arrays = FORMAT.unpack(FORMAT.read(folder), str(name))
-        features = Features(
+        features = AuthorFeatures(
             StyleCounter.from_json(saved["dictionaries"]),
             idf=arrays["idf"],
             prior=arrays["prior"],

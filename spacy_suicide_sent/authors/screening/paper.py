@@ -1,6 +1,7 @@
 """Fits the scorers of the two papers."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
@@ -34,10 +35,16 @@ def fit_adaboost(profiles: Array, labels: Array, seed: int) -> Stumps:
     boosted = AdaBoostClassifier(n_estimators=_STUMPS, random_state=seed).fit(profiles[:, best], labels)
     trees = [stump.tree_ for stump in boosted.estimators_]
     weights = 2 * boosted.estimator_weights_[: len(trees)] / boosted.estimator_weights_.sum()
-    # A tree that found no split has only its root, which then stands for both sides.
-    below, above = np.array([2 * tree.value[[min(1, tree.node_count - 1), -1], 0].argmax(1) - 1 for tree in trees]).T
-    columns, thresholds = (best[[max(tree.feature[0], 0) for tree in trees]], np.array([t.threshold[0] for t in trees]))
+    columns = best[[max(tree.feature[0], 0) for tree in trees]]
+    thresholds = np.array([tree.threshold[0] for tree in trees])
+    below = np.array([_vote(tree, tree.children_left[0]) for tree in trees])
+    above = np.array([_vote(tree, tree.children_right[0]) for tree in trees])
     return Stumps(columns, 0.0, 1, thresholds, below * weights, above * weights)
+
+
+def _vote(tree: Any, leaf: int) -> int:
+    """1 or -1. A tree that found no split has only its root, which then stands for both sides."""
+    return 1 if tree.value[max(leaf, 0)].argmax() else -1
 
 
 def segment_markers(histories: Sequence[History], counter: StyleCounter) -> tuple[Array, Array]:

@@ -4,9 +4,10 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ...errors import InputError
 from ...file_format import Format
@@ -15,24 +16,52 @@ from .model import WRITINGS_SHOWN, ScreeningModel
 
 STATE = Format("screening_state", 1)
 _AUTHORS_AT_ONCE = 200
+_KEYS_OF_A_THREAD = ("targetSubject", "submissionId", "comments")
+
+
+class ScoredWriting(NamedTuple):
+    """A writing's score on its own, and its number, from 1."""
+
+    score: float
+    number: int
 
 
 @dataclass
 class Subject:
-    """`alert` is the number of writings read at the alert. `highest` pairs own scores with writings, from 1."""
+    """`alert` is the number of writings read at the alert."""
 
     writings: int = 0
     last_number: int = -1
     score: float = 0.0
     alert: int | None = None
-    highest: list[list] = field(default_factory=list)
+    highest: list[ScoredWriting] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.highest = [ScoredWriting(*pair) for pair in self.highest]  # JSON gives lists.
 
 
-def _checked(writing: Any, number: int) -> Mapping[str, Any]:
-    kinds: dict[str, Any] = {"nick": str | int, "number": int | None, "title": str | None, "content": str | None}
-    for key, kind in kinds.items():
-        if not (isinstance(writing, Mapping) and isinstance(writing.get(key), kind)):
-            raise InputError(f'item {number} of the round: "{key}" is missing or of the wrong type')
+class _Writing(BaseModel):
+    """An item of a round."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    nick: str
+    number: int | None = None
+    title: str | None = None
+    content: str | None = None
+
+
+def _checked(item: object, number: int) -> _Writing:
+    place = f"item {number} of the round"
+    if isinstance(item, Mapping) and any(key in item for key in _KEYS_OF_A_THREAD):
+        raise InputError(f"{place} is a whole thread, as in eRisk 2025; only the rounds of 2019 to 2024 are supported")
+    try:
+        writing = _Writing.model_validate(item)
+    except ValidationError as error:
+        [key] = error.errors()[0]["loc"] or ["nick"]
+        raise InputError(f'{place}: "{key}" is missing or of the wrong type') from None
+    if writing.model_fields_set.isdisjoint(["title", "content"]):
+        raise InputError(f'{place}: found neither "content" nor "title"')
     return writing
 
 
@@ -49,7 +78,7 @@ class Screener:
         checked = [_checked(writing, number) for number, writing in enumerate(writings, 1)]
         batch: dict[str, str] = {}
         for writing in checked:
-            nick, number = str(writing["nick"]), writing.get("number")
+            nick, number = writing.nick, writing.number
             subject = self.subjects.setdefault(nick, Subject())
             if number is not None and number <= subject.last_number:
                 continue
@@ -57,7 +86,7 @@ class Screener:
                 self._read(batch)
                 batch = {}
             subject.last_number = subject.last_number + 1 if number is None else number
-            batch[nick] = writing_text(writing.get("title"), writing.get("content"))
+            batch[nick] = writing_text(writing.title, writing.content)
         self._read(batch)
         return [
             {"nick": nick, "decision": int(subject.alert is not None), "score": subject.score}
@@ -75,18 +104,19 @@ class Screener:
         scores, alerts = self.model.judge(np.array([self._sums[nick] for nick in batch]), writings)
         for nick, score, alert, own in zip(batch, scores, alerts, self.model.own_scores(counts), strict=True):
             subject = self.subjects[nick]
-            subject.score, subject.alert = (
-                round(float(score), 6),
-                subject.alert or (subject.writings if alert else None),
-            )
+            subject.score = round(float(score), 6)
+            if alert and subject.alert is None:
+                subject.alert = subject.writings
             if own >= 0:
-                subject.highest = heapq.nlargest(WRITINGS_SHOWN, [*subject.highest, [float(own), subject.writings]])
+                subject.highest = heapq.nlargest(
+                    WRITINGS_SHOWN, [*subject.highest, ScoredWriting(float(own), subject.writings)]
+                )
 
     def explain(self, nick: str) -> dict[str, list]:
         """The features and the writings, counted from 1, behind an author's latest score."""
         subject = self.subjects[nick]
         features = self.model.reasons(self._sums[nick], subject.writings) if subject.writings else []
-        return {"features": features, "writings": [number for _, number in subject.highest]}
+        return {"features": features, "writings": [writing.number for writing in subject.highest]}
 
     def replay(self, histories: Sequence[History]) -> Iterator[int]:
         """Feeds each author's next writing in each round, and yields the number of rounds done after each."""
@@ -99,14 +129,14 @@ class Screener:
 
     def save(self, path: str | Path) -> None:
         """One file, which takes the place of an earlier one only when it is whole."""
-        description = {"model": self.model.stamp, "subjects": {k: asdict(v) for k, v in self.subjects.items()}}
+        description = {"model": self.model.fingerprint, "subjects": {k: asdict(v) for k, v in self.subjects.items()}}
         arrays = {"sums": np.array(list(self._sums.values()))}
         STATE.write_zip(STATE.pack(description | {"summed": list(self._sums)}, arrays, small=True), Path(path))
 
     @classmethod
     def resume(cls, model: ScreeningModel, path: str | Path) -> "Screener":
         saved, arrays = STATE.unpack(STATE.read_zip(Path(path)), str(path))
-        if saved["model"] != model.stamp:
+        if saved["model"] != model.fingerprint:
             raise InputError(f"{path}: this state was saved with another model")
         screener = cls(model)
         screener.subjects = {nick: Subject(**fields) for nick, fields in saved["subjects"].items()}

@@ -8,12 +8,13 @@ from threadpoolctl import threadpool_limits
 
 from ...arrays import Array, bounds_of
 from ...labelling.model_files import load_model
+from ...text.repairs import repaired
 from ...words.scores import load_scores
 from ...words.vectors import blank
 from ..markers import StyleCounter
 from ..tokens import folded, words_of
 from .default import checkpoints, fit_default
-from .features import Features, choose_terms
+from .features import AuthorFeatures, choose_terms
 from .feelings import Feelings
 from .histories import History, labels_of
 from .model import ScreeningModel
@@ -23,20 +24,20 @@ from .scorers import Scorer
 from .settings import ScreeningSettings
 
 
-def _features(histories: Sequence[History], settings: ScreeningSettings) -> Features:
+def _features(histories: Sequence[History], settings: ScreeningSettings) -> AuthorFeatures:
     counter, system = StyleCounter.of(settings.language, settings.dictionaries), settings.system
     if system == "distance":
-        return Features(counter, [], np.zeros(0, np.float32))
+        return AuthorFeatures(counter, [], np.zeros(0, np.float32))
     stop_words = map(folded, blank(settings.language).Defaults.stop_words if system != "default" else ())
-    features = Features(counter, *choose_terms(histories, set(stop_words)))
+    features = AuthorFeatures(counter, *choose_terms(histories, set(stop_words)))
     if system == "default":
         features.rate_power = 0.5  # Rates are skewed.
         entries = counter.dictionaries[0].entries
         features.self_words = [term for term, weights in entries.items() if weights.get("first_singular")]
         if settings.language == "en":
-            features.feelings = Feelings(load_model("default"), load_scores())
+            features.feelings = Feelings(load_model("default"), load_scores().scored_words_only())
     elif system in ("paper-2", "paper-3"):
-        writings = [words_of(text) for history in histories for text in history.writings]
+        writings = [words_of(repaired(text)) for history in histories for text in history.writings]
         counts = np.asarray(features.term_counts(writings).sum(axis=0, dtype=np.int64))[0]
         features.paragraphs = ParagraphVectors.fit(writings, features.terms, counts, settings.seed)
     return features
@@ -70,7 +71,7 @@ def train_screening(histories: Sequence[History], settings: ScreeningSettings | 
         markers, authors = segment_markers(histories, features.counter)
         scorers.append(fit_distance(markers, labels[authors], features.counter.names, settings.normality))
     if system in ("paper-1", "paper-3"):
-        scorers.append(fit_svm(profiles, labels, features.rates, settings.seed))
+        scorers.append(fit_svm(profiles, labels, features.first_term, settings.seed))
     if system in ("paper-2", "paper-3"):
         scorers.append(fit_adaboost(profiles, labels, settings.seed))
     return ScreeningModel(system, features, scorers)

@@ -129,6 +129,20 @@ def test_an_alert_is_final_and_a_state_resumes(model, folder):
         resumed.round([{"content": LOW}])
 
 
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        ({"submissionId": "x", "targetSubject": "a", "number": 0, "body": LOW, "comments": []}, "eRisk 2025"),
+        ({"nick": "a", "text": LOW}, 'neither "content" nor "title"'),
+        ({"nick": "a", "content": [LOW]}, '"content" is missing or of the wrong type'),
+        (LOW, '"nick" is missing'),
+    ],
+)
+def test_a_round_of_another_shape_is_refused(model, item, message):
+    with pytest.raises(InputError, match=message):
+        Screener(model).round([item])
+
+
 def test_a_decisions_file_scores_as_the_model_does(folder):
     run("screen", "replay", folder, POSTS, "-o", "decisions.txt")
     from_file = json.loads(run("screen", "evaluate", POSTS, "--decisions", "decisions.txt", "--json").stdout)
@@ -140,10 +154,11 @@ def test_cross_validation_by_author():
 
 
 def test_no_name_is_saved():
-    pd.read_csv(POSTS).assign(text=lambda t: t["text"] + " Quarrington 5550187").to_csv("named.csv", index=False)
+    names = " Quarrington 5550187, Baker's, HUNTER"
+    pd.read_csv(POSTS).assign(text=lambda t: t["text"] + names).to_csv("named.csv", index=False)
     run("screen", "train", "named.csv", "-o", "model", "--system", "paper-1")
     saved = b"".join(path.read_bytes() for path in Path("model").iterdir()).lower()
-    assert b"quarrington" not in saved and b"5550187" not in saved
+    assert not any(name in saved for name in (b"quarrington", b"5550187", b"baker's", b'"baker"', b"hunter"))
 
 
 def test_compiled_stumps_are_adaboost():

@@ -1,4 +1,5 @@
 import math
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +110,72 @@ def test_dic_files(text, expected):
     assert counted(text) == expected
 
 
+IN_CONTEXT = """%
+1\tliking
+2\tself
+3\tfiller
+53\tdiscrep
+%
+i\t2
+would\t53
+like\t3
+(i) like\t1
+(53) like*\t1
+(did not) like\t53
+kind (of)\t3
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I like it", {"self": 1, "liking": 1}),
+        ("I would like, like", {"self": 1, "discrep": 1, "liking": 1, "filler": 1}),
+        ("Would likely", {"discrep": 1, "liking": 1}),
+        ("did not like; not like", {"discrep": 1, "filler": 1}),
+        ("like kind of kind", {"filler": 2}),
+        ("53 like", {"filler": 1}),
+    ],
+)
+def test_a_neighbour_in_brackets_counts_for_itself(text, expected):
+    assert counted(text, content=IN_CONTEXT) == expected
+
+
+def test_neighbours_in_a_dicx_file_and_a_saved_pipeline():
+    content = "DicTerm,liking,self\n(i) like,X,\ni,,X\n"
+    assert counted("I like it, like", "mine.dicx", content) == {"liking": 1, "self": 1}
+    pipeline("suicide_sent_style", dictionaries=["mine.dicx"]).to_disk("saved")
+    assert spacy.load("saved")("I like")._.style_markers["liking"] == 50
+
+
+@pytest.mark.parametrize(
+    ("damaged", "clean"),
+    [
+        ("I miss Mum &amp; Dad.\n\n&amp;#x200B;\n\nI am tired.", "I miss Mum & Dad.\n\nI am tired."),
+        ("I donâ€™t know, I can´t, I won&#39;t", "I don't know, I can't, I won't"),
+        ("I am **not at all** [happy](https://example.org)", "I am not at all happy"),
+        ("I feel 𝐬𝐚𝐝 and al\u00adone", "I feel sad and alone"),
+        ("It is hope-\nless", "It is hopeless"),
+        ("Sooooo saaaad, I h*te it", "So sad, I hate it"),
+    ],
+)
+def test_damage_changes_no_marker(damaged, clean):
+    assert STYLE(damaged)._.style_markers == STYLE(clean)._.style_markers
+
+
+def test_decomposed_letters_in_text_and_dictionary():
+    text = "Мой друг всё ещё один, я её люблю"
+    composed, decomposed = StyleMarkers("ru").fit_transform([text, unicodedata.normalize("NFD", text)])
+    assert composed.tolist() == decomposed.tolist()
+    assert counted("café", content=unicodedata.normalize("NFD", "%\n1 place\n%\ncafé 1")) == {"place": 1}
+
+
+def test_an_earlier_text_changes_no_marker():
+    nlp = pipeline("suicide_sent_style")
+    nlp("ten PERCENT of it")
+    assert nlp("I have no MONEY.")._.style_markers == STYLE("I have no money.")._.style_markers
+
+
 def test_dicx_files():
     content = "\ufeffDicTerm;calm;low\r\nat peace;X;\r\nsad*;;0,5\r\n"
     assert counted("Sadly at peace", "mine.dicx", content) == {"calm": 1, "low": 0.5}
@@ -120,8 +187,11 @@ def test_dicx_files():
         ("a.dic", "1 x\n", "a.dic:1"),
         ("a.dic", "%\n1 x\n%\nword\t7", "a.dic:4: there is no category 7"),
         ("a.dic", "%\n1 x\n%\n\nword", "a.dic:5: expected a term"),
+        ("a.dicx", "term,x\n(53) like,X", "a.dicx:2: there is no category 53"),
+        ("a.toml", "[classes]\nmine = [1]", "a.toml: classes: mine 1: must be a string"),
+        ("a.toml", "[class]\nmine = 'a'", 'a.toml: unknown key "class"'),
         ("a.dicx", "term,x\nword,maybe", "a.dicx:2"),
-        ("a.dicx", "term,x\n\0", "a.dicx:2: not text"),
+        ("a.dicx", "term,x\n\0", "a.dicx:2: not UTF-8 text"),
     ],
 )
 def test_bad_dictionaries(name, content, message):
