@@ -1,5 +1,7 @@
 """Array operations that the fast path shares."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from thinc.api import NumpyOps
 
@@ -34,6 +36,22 @@ def sum_runs(rows: Array, bounds: Array) -> Array:
     return _OPS.reduce_sum(rows, (bounds[1:] - bounds[:-1]).astype(np.int32))  # type: ignore[arg-type,return-value]
 
 
+def stable_order(values: Array) -> Array:
+    """A stable `argsort` of small whole numbers, several times faster: each carries its place in its low bits."""
+    bits = len(values).bit_length()
+    return np.sort((values.astype(np.int64) << bits) | np.arange(len(values))) & ((1 << bits) - 1)
+
+
+def first_in_group(groups: Array, values: Array) -> Array:
+    """Which values are the first of their kind in their group. `groups` must not fall."""
+    order = stable_order(values)
+    values, groups = values.take(order), groups.take(order)
+    is_repeat = (values[1:] == values[:-1]) & (groups[1:] == groups[:-1])
+    first = np.ones(len(values), bool)
+    first[order[1:][is_repeat]] = False
+    return first
+
+
 def sigmoid(logits: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
@@ -61,3 +79,15 @@ class KeyIndex:
             later = later[found[later] < keys[later]]
         positions[found != keys] = self.missing
         return positions
+
+
+class KeyTable:
+    """Gives each of some 64-bit hashes its value, and any other the default."""
+
+    def __init__(self, keys: Array, values: Iterable[int], default: int) -> None:
+        order = keys.argsort()
+        self._index = KeyIndex(keys[order])
+        self._values = np.append(np.fromiter(values, np.int64)[order], default)
+
+    def __getitem__(self, keys: Array) -> Array:
+        return self._values.take(self._index.find(keys))

@@ -19,7 +19,9 @@ SHIPPED = Path(__file__).parent / "models"
 
 
 def _checksum(description: dict[str, Any], arrays: bytes) -> str:
-    return hashlib.sha256(json.dumps(description).encode() + arrays).hexdigest()
+    checksum = hashlib.sha256(json.dumps(description).encode())
+    checksum.update(arrays)
+    return checksum.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,11 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
+
+
+def as_part(arrays: Mapping[str, Array], part: str) -> dict[str, Array]:
+    """The arrays renamed to "PART/NAME"."""
+    return {f"{part}/{name}": value for name, value in arrays.items()}
 
 
 def part_of(arrays: Mapping[str, Array], part: str) -> dict[str, Array]:

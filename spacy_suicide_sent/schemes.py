@@ -8,12 +8,33 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import tomli
+from pydantic import Field
+
+from .errors import InputError
+from .text.user_files import Strings, Table, read_toml
 
 SCHEMES = Path(str(files("spacy_suicide_sent.patterns"))) / "schemes"
 
 # From Paul Tol's colour-blind-safe schemes, for labels that name no colour.
 _SPARE_COLOURS = "#0077BB #AA4499 #EE6677 #CCBB44 #66CCEE #228833 #EE7733 #CC3311 #6699CC #44AA99 #997700".split()
+
+
+class _WrittenLabel(Table):
+    definition: str = ""
+    code: str = ""
+    colour: str = Field("", pattern="^(#[0-9A-Fa-f]{6})?$")
+    examples: Strings = Field(default_factory=list)
+    near_misses: Strings = Field(default_factory=list)
+
+
+class _Codebook(Table):
+    name: str = Field(min_length=1)
+    rules: str = ""
+    labels: dict[str, _WrittenLabel] = Field(min_length=1)
+
+
+def _plain(label: str) -> str:
+    return label.strip().lower()
 
 
 @dataclass(frozen=True)
@@ -39,9 +60,16 @@ class Scheme:
 
     @classmethod
     def read(cls, path: Path) -> "Scheme":
-        source = tomli.loads(path.read_text(encoding="utf-8"))
-        labels = tuple(Label(name, **fields) for name, fields in source["labels"].items())
-        return cls(source["name"], labels, (path.parent / source["rules"]).resolve() if "rules" in source else None)
+        """From a codebook, which docs/training.md describes."""
+        written = read_toml(path, _Codebook)
+        labels = tuple(
+            Label(_plain(name), label.definition, _plain(label.code), label.colour)
+            for name, label in written.labels.items()
+        )
+        spellings = [spelling for label in labels for spelling in {label.name, label.code or label.name}]
+        if len(set(spellings)) < len(spellings) or "" in spellings:
+            raise InputError(f"{path}: each label needs a name, and a code if it has one, that no other has")
+        return cls(written.name, labels, (path.parent / written.rules).resolve() if written.rules else None)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -82,6 +110,6 @@ def _shipped_labels() -> frozenset[str]:
 
 def clean_label(label: str) -> str:
     """The lower-case form of a label. In a shipped one, a space, slash or hyphen may stand for the underscore."""
-    label = label.strip().lower()
+    label = _plain(label)
     joined = "_".join(label.replace("/", " ").replace("-", " ").split())
     return joined if joined in _shipped_labels() else label

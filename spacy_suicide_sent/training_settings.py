@@ -1,6 +1,7 @@
 """What a user can set when training. Light to import, for the command line."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from .errors import InputError
 
@@ -12,6 +13,9 @@ class TrainingSettings:
     """docs/training.md describes each."""
 
     system: str | None = None
+    base: str | None = None
+    codebook: str | None = None
+    voters: tuple[str, ...] = ()
     min_documents: int = 2
     ripper: tuple[str, ...] = ("love", "thankfulness")
     folds: int = 3
@@ -19,10 +23,13 @@ class TrainingSettings:
     epochs: float = 3
     encoder_base: str | None = None
     encoder_layers: int | None = None
+    checkpoints: Path | None = None
     progress: bool = False
 
     def __post_init__(self) -> None:
         if self.system and self.system not in SYSTEMS:
             raise InputError(f'"{self.system}" is not a system; the systems are {", ".join(SYSTEMS)}')
+        if self.base and self.codebook:
+            raise InputError("a model has the labels of its base or those of a codebook; give only one of them")
         if self.min_documents < 1 or self.folds < 2 or self.seed < 0 or self.epochs <= 0:
             raise InputError("min_documents must be at least 1, folds at least 2, seed at least 0, epochs above 0")

@@ -3,7 +3,7 @@
 import threading
 from functools import lru_cache
 
-from spacy_suicide_sent.schemes import Scheme, shipped_scheme
+from spacy_suicide_sent.schemes import Scheme
 
 from .annotator import Annotator
 from .settings import AnnotatorSettings
@@ -25,4 +25,4 @@ def annotator_for(settings: AnnotatorSettings) -> Annotator:
 
 def scheme_for(settings: AnnotatorSettings) -> Scheme:
     """The scheme of the labels that these settings give."""
-    return shipped_scheme()
+    return annotator_for(settings).component.label_model.scheme

@@ -45,7 +45,7 @@ class Labeller:
 
     @cached_property
     def _labels(self) -> tuple[str, ...]:
-        return annotator_for(self.pipeline).component.emotion_model.labels
+        return annotator_for(self.pipeline).component.label_model.labels
 
     @cached_property
     def results(self) -> pa.Schema:

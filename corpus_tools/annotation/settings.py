@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from spacy_suicide_sent.components.labeller import SuicideSent
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.labelling.model_files import MODELS_OWN_RULES, SHIPPED_NAMES, model_stamp, saved_settings
+from spacy_suicide_sent.labelling.loading import MODELS_OWN_RULES, SHIPPED_NAMES, files_checksum, saved_settings
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class AnnotatorSettings:
     @property
     def fingerprint(self) -> str:
         """A hash that changes when the model or a rule file does."""
-        return model_stamp(self.model, self.rules)
+        return files_checksum(self.model, self.rules)
 
     def refuse_other_files(self, fingerprint: str) -> None:
         """For a worker to check that it has the files that the run began with."""

@@ -40,14 +40,14 @@ def _pipeline(**values: Any) -> Any:
     return AnnotatorSettings.of(**values)
 
 
-def _recipe(base: str | None, group_by: str | None, ripper: str, **values: Any) -> Any:
+def _recipe(group_by: str | None, ripper: str, **values: Any) -> Any:
     from ..training.recipe import Recipe
 
     pipeline = _pipeline(**{key: values.pop(key) for key in _COMPONENT})
     settings = TrainingSettings(
         **values, ripper=tuple(ripper.lower().replace(",", " ").split()), progress=shows_progress()
     )
-    return Recipe(settings, pipeline, base, group_by)
+    return Recipe(settings, pipeline, group_by)
 
 
 def output(text: str, required: bool = False) -> Callable:
@@ -115,6 +115,8 @@ training = option_group(
     _recipe,
     system=click.option("--system", type=click.Choice(SYSTEMS), help="By default tuned, or the base's."),
     base=click.option("--base", metavar="MODEL", help="Start from default, encoder or a model's folder."),
+    codebook=click.option("--codebook", metavar="FILE", help="A label scheme of your own, as TOML."),
+    voters=click.option("--voter", "voters", multiple=True, metavar="NAME", help="One more voter to try. Repeatable."),
     group_by=group_by,
     min_documents=click.option(
         "--min-documents", default=TrainingSettings.min_documents, help="Keep only wording found in so many documents."

@@ -80,12 +80,13 @@ def expand(path: Path) -> None:
 @shared.model
 def learned(model: str) -> None:
     """Print each label's voters, and the model's RIPPER rules in words."""
-    from spacy_suicide_sent.labelling.model_files import load_model
+    from spacy_suicide_sent.labelling.loading import load_model
 
     classifiers = load_model(model).classifiers
     print_table(
         {"label": label, "classifiers": ", ".join(union.voters), "threshold": union.threshold}
         for label, union in classifiers.unions.items()
     )
-    for line in classifiers.ripper.in_words(classifiers.labels) if classifiers.ripper else ():
-        print(printable(line))
+    for voter in classifiers.voters.values():
+        for line in voter.learned_rules():
+            print(printable(line))

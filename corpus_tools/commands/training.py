@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,19 +30,26 @@ def train(
     inputs: tuple[Path, ...], output: Path, recipe: Recipe, taught: tuple[Path, ...], options: ReadOptions
 ) -> None:
     """Train a model that --model and spacy.load both open."""
+    from spacy_suicide_sent.schemes import shipped_scheme
+    from spacy_suicide_sent.voters.fine_tuning import remove_checkpoints
+
     from ..evaluation.scores import labelled
     from ..training.recipe import refuse_other_than_model
 
-    check_output(output, [*inputs, *taught, *map(Path, filter(None, [recipe.base]))])
+    check_output(output, [*inputs, *taught, *map(Path, filter(None, [recipe.settings.base]))])
     refuse_other_than_model(output)
     if not inputs and recipe.settings.system != "rules":
         raise click.UsageError("Name a labelled corpus. Only --system rules needs none.")
+    options = replace(options, scheme=recipe.scheme)
     records = [] if recipe.settings.system == "rules" else labelled(whole_corpus(inputs, options))
+    checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
+    recipe = replace(recipe, settings=replace(recipe.settings, checkpoints=checkpoints))
     model = recipe.fit(records, whole_corpus(taught, options) if taught else None)
     recipe.save(model, output)
+    remove_checkpoints(checkpoints)
     sentences = sum(labels is not None for record in records for labels in record.gold)
     say(f"Trained {model.system} on {sentences:,} sentences in {len(records):,} documents, and wrote {output}")
-    if own := sorted(set(model.classifiers.labels).difference(model.rules.labels)):
+    if own := sorted(set(model.labels).difference(model.rules.labels, shipped_scheme().names)):
         say(f"Labels of your own, which have no rules: {', '.join(own)}")
 
 
@@ -61,7 +69,7 @@ def crossval(
 
     check_output(output, inputs)
     writer_for(output)
-    records = labelled(whole_corpus(inputs, options))
+    records = labelled(whole_corpus(inputs, replace(options, scheme=recipe.scheme)))
     predicted = recipe.cross_predict(records, folds)
     if output:
         write_corpus(predicted, output)

@@ -7,9 +7,10 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from spacy_suicide_sent.components.extensions import describe
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES
+from spacy_suicide_sent.results.reasons import Reason, evidence_of
+from spacy_suicide_sent.results.sentence_labels import Annotation, Predictions, SentenceLabels
+from spacy_suicide_sent.span_groups import PLACEHOLDERS, SENTENCES
 from spacy_suicide_sent.text.pieces import split_tokens
 from spacy_suicide_sent.text.sentences import find_sentences
 from spacy_suicide_sent.text.tokenising import make_doc
@@ -28,59 +29,80 @@ def to_doc(record: Record, nlp: Language) -> Doc:
     return doc
 
 
+def label_spans(doc: Doc, labels: list[list[str] | None]) -> list[Span]:
+    """A span for each sentence and each of its labels."""
+    return [
+        Span(doc, sentence.start, sentence.end, label)
+        for sentence, own in zip(doc.spans[SENTENCES], labels, strict=True)
+        for label in own or ()
+    ]
+
+
+def annotation_of(record: Record, labels: list[list[str] | None], group: str | None = None) -> Annotation:
+    unlabelled = [number for number, own in enumerate(labels) if own is None]
+    return Annotation(record.covers, record.fields.get("training_weight", 1), unlabelled, group)
+
+
 def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
     """The same with the gold labels, if it has any, in `doc.spans["emotions"]`."""
     doc, gold = to_doc(record, nlp), record.gold
-    if not record.has_gold:
-        return doc
-    attrs = {
-        "covers": record.covers,
-        "training_weight": record.fields.get("training_weight", 1),
-        "unlabelled": [number for number, labels in enumerate(gold) if labels is None],
-        "group": record.group(group_by),
-    }
-    spans = [
-        Span(doc, sentence.start, sentence.end, label)
-        for sentence, labels in zip(doc.spans[SENTENCES], gold, strict=True)
-        for label in labels or ()
+    if record.has_gold:
+        SentenceLabels(doc).write(label_spans(doc, gold), annotation_of(record, gold, record.group(group_by)))
+    return doc
+
+
+def predictions_of(record: Record) -> Predictions:
+    """A predicted record's results, as a Doc holds them."""
+    sentences = record.sentences
+    labels = list(sentences[0].scores) if sentences else []
+    evidence = [
+        [
+            Reason.from_json(label, reason, record.text, sentence.start)
+            for label, reasons in (() if isinstance(sentence.evidence, str) else sentence.evidence.items())
+            for reason in reasons
+        ]
+        for sentence in sentences
     ]
-    doc.spans[EMOTIONS] = SpanGroup(doc, name=EMOTIONS, spans=spans, attrs=attrs)
-    return doc
+    scores = [[sentence.scores.get(label, 0) for label in labels] for sentence in sentences]
+    return Predictions(labels, scores, evidence, [i for i, sentence in enumerate(sentences) if sentence.not_english])
 
 
-def to_taught_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
+def to_predicted_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
     """A record of predictions as a Doc whose scores can be learned."""
-    if not all(sentence.get("scores") for sentence in record.sentences):
+    if not all(sentence.scores or sentence.not_english for sentence in record.sentences):
         raise InputError(f"{record.place}: a sentence has no scores; give the output of annotate")
-    doc, labels = to_doc(record, nlp), list(record.sentences[0]["scores"])
-    attrs = {
-        "labels": labels,
-        "scores": [[sentence["scores"].get(label, 0) for label in labels] for sentence in record.sentences],
-        "training_weight": record.fields.get("training_weight", 1),
-        "group": record.group(group_by),
-    }
-    doc.spans[EMOTIONS] = SpanGroup(doc, name=EMOTIONS, attrs=attrs)
+    doc = to_doc(record, nlp)
+    SentenceLabels(doc).write([], predictions_of(record), annotation_of(record, [], record.group(group_by)))
     return doc
 
 
-def with_predictions(record: Record, doc: Doc, model: str) -> dict[str, Any]:
-    """The record's fields with the results in `doc`. Labels and entities that it had become gold."""
-    attrs = doc.spans[EMOTIONS].attrs
-    fields = dict(record.fields)
-    is_prediction = record.is_prediction
-    if not is_prediction and "entities" in fields:
+def with_predictions(record: Record, labels: SentenceLabels, model: str) -> dict[str, Any]:
+    """The record's fields with a model's results for its Doc. Labels and entities that it had become gold."""
+    doc, predictions, text = labels.doc, labels.predictions, record.text
+    fields, was_prediction = dict(record.fields), record.is_prediction
+    if not was_prediction and "entities" in fields:
         fields["gold_entities"] = fields.pop("entities")
-    given = record.sentences or [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
-    sentences = []
-    for number, (sentence, scores) in enumerate(zip(given, attrs["scores"], strict=True)):
-        result = dict(sentence)
-        if not is_prediction and sentence.get("labels") is not None:
-            result["gold"] = sentence["labels"]
-        evidence = describe(attrs, number, record.text)
-        result.update(labels=list(evidence), scores=dict(zip(attrs["labels"], scores, strict=True)), evidence=evidence)
-        sentences.append(result)
-    entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans[PLACEHOLDERS]]
-    return {**fields, "sentences": sentences, "entities": entities, "model": model}
+    sentences = [dict(sentence) for sentence in fields.get("sentences") or ()] or _offsets(doc)
+    for sentence, scores, reasons in zip(sentences, predictions.scores, predictions.evidence, strict=True):
+        if not was_prediction and sentence.get("labels") is not None:
+            sentence["gold"] = sentence["labels"]
+        evidence = evidence_of(reasons, text)
+        sentence.update(
+            labels=list(evidence), scores=dict(zip(predictions.labels, scores, strict=True)), evidence=evidence
+        )
+        sentence.pop("not_english", None)
+    for number in predictions.not_english:
+        sentences[number]["not_english"] = True
+    entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans.get(PLACEHOLDERS, ())]
+    fields.pop("not_english", None)
+    fields.update(sentences=sentences, entities=entities, model=model)
+    if sentences and len(predictions.not_english) == len(sentences):
+        fields["not_english"] = True
+    return fields
+
+
+def _offsets(doc: Doc) -> list[dict[str, Any]]:
+    return [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
 
 
 @cache
@@ -101,4 +123,4 @@ def sentences_of(record: Record, mode: str = "auto") -> list[dict[str, Any]]:
         return [dict(sentence) for sentence in record.sentences]
     doc = make_doc(blank_pipeline(), record.text)
     find_sentences([doc], mode)
-    return [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
+    return _offsets(doc)

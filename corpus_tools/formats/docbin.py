@@ -6,15 +6,18 @@ from pathlib import Path
 
 import orjson
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin, Span, SpanGroup
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_suicide_sent.components.extensions import describe
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES, overlapping
+from spacy_suicide_sent.results.labellers import lost_its_attrs
+from spacy_suicide_sent.results.reasons import evidence_of
+from spacy_suicide_sent.results.sentence_labels import SentenceLabels
+from spacy_suicide_sent.schemes import Scheme
+from spacy_suicide_sent.span_groups import EMOTIONS, LABELLERS, PLACEHOLDERS, SENTENCES, spans_in
 from spacy_suicide_sent.text.sentences import find_sentences
 
-from ..corpus.docs import blank_pipeline, to_gold_doc
+from ..corpus.docs import annotation_of, blank_pipeline, label_spans, predictions_of, to_doc
 from ..corpus.records import Record
 from .base import Fields, Item, Source, Writer, checked
 
@@ -22,33 +25,46 @@ from .base import Fields, Item, Source, Writer, checked
 _FIELDS = "fields"
 
 
-def _fields(doc: Doc) -> Fields:
+def _labels_in(doc: Doc, scheme: Scheme) -> SentenceLabels:
+    """The scheme's group, or else the usual one, or else the first that one of our components wrote."""
+    keys = [scheme.name, EMOTIONS, *(signature.label_ for signature in doc.spans.get(LABELLERS, ()))]
+    return SentenceLabels(doc, next((key for key in keys if key in doc.spans), EMOTIONS))
+
+
+def _fields(doc: Doc, scheme: Scheme) -> Fields:
     fields: Fields = {"text": doc.text}
-    emotions = doc.spans.get(EMOTIONS)
+    labels = _labels_in(doc, scheme)
     if SENTENCES not in doc.spans:
-        if emotions is None and not doc.has_annotation("SENT_START"):
+        if not (labels or doc.has_annotation("SENT_START")):
             return fields
         find_sentences([doc], "auto")
     spans = doc.spans[SENTENCES]
-    sentences: list[Fields] = [{"start": span.start_char, "end": span.end_char} for span in spans]
+    sentences: list[Fields] = [{"start": span.start_char, "end": span.end_char} for span in spans_in(spans)]
+    for sentence, own in zip(sentences, labels.by_sentence() if labels else (), strict=False):
+        if own is not None:
+            sentence["labels"] = own
+    if labels and (covers := labels.annotation.covers) is not None:
+        fields["covers"] = list(covers)
+    if labels.is_prediction:
+        fields["model"] = "unknown"
+        _add_results(sentences, labels)
     kept = orjson.loads(spans.attrs.get(_FIELDS, "{}"))
-    if emotions is not None:
-        attrs = emotions.attrs
-        for number in set(range(len(spans))).difference(attrs.get("unlabelled", ())):
-            sentences[number]["labels"] = []
-        for span in emotions:
-            for number in overlapping(spans, span):
-                sentences[number].setdefault("labels", []).append(span.label_)
-        if "scores" in attrs:
-            fields["model"] = "unknown"
-            for number, (sentence, scores) in enumerate(zip(sentences, attrs["scores"], strict=True)):
-                sentence["scores"] = dict(zip(attrs["labels"], scores, strict=True))
-                sentence["evidence"] = describe(attrs, number, fields["text"])
-        if attrs.get("covers") is not None:
-            fields["covers"] = list(attrs["covers"])
     if len(others := kept.pop("sentences", ())) == len(sentences):
         sentences = [found | other for found, other in zip(sentences, others, strict=True)]
     return fields | kept | {"sentences": sentences}
+
+
+def _add_results(sentences: list[Fields], labels: SentenceLabels) -> None:
+    if lost_its_attrs(labels.doc, labels.key):  # They are still no gold.
+        for sentence in sentences:
+            sentence["evidence"] = {}
+        return
+    predictions, text = labels.predictions, labels.doc.text
+    for sentence, scores, reasons in zip(sentences, predictions.scores, predictions.evidence, strict=True):
+        sentence["scores"] = dict(zip(predictions.labels, scores, strict=True))
+        sentence["evidence"] = evidence_of(reasons, text)
+    for number in predictions.not_english:
+        sentences[number]["not_english"] = True
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -57,48 +73,23 @@ def read(source: Source) -> Iterator[Item]:
     except (ValueError, KeyError, zlib.error):
         raise InputError(f"{source}: not a DocBin, or damaged") from None
     for number, doc in enumerate(docs, 1):
-        yield checked({"id": f"{source.name}-{number}", **_fields(doc)}, f"{source}:{number}")
-
-
-def _stored_evidence(sentence: Fields, text: str) -> list[tuple]:
-    def offsets(words: str) -> tuple[int, int]:
-        start = max(text.find(words, sentence["start"]), 0)
-        return start, start + len(words)
-
-    evidence = sentence.get("evidence")
-    return [
-        (label, "lookup", (reason["count"], reason["of"]), ())
-        if reason["voter"] == "lookup"
-        else (label, reason["voter"], reason.get("rule", ""), list(map(offsets, reason["words"])))
-        for label, reasons in (evidence.items() if isinstance(evidence, dict) else ())
-        for reason in reasons
-    ]
+        yield checked({"id": f"{source.name}-{number}", **_fields(doc, source.options.scheme)}, f"{source}:{number}")
 
 
 def _doc(fields: Fields, nlp: Language) -> Doc:
-    labelled = Record({key: value for key, value in fields.items() if key != "model"}, "")
-    doc = to_gold_doc(labelled, nlp)
+    record = Record(fields, "")
+    doc, given = to_doc(record, nlp), record.labels
     find_sentences([doc], "auto")
-    sentences = labelled.sentences
-    others = [{key: value for key, value in sentence.items() if key != "labels"} for sentence in sentences]
-    kept = {**{key: value for key, value in fields.items() if key != "text"}, "sentences": others}
+    others = [{key: value for key, value in sentence.items() if key != "labels"} for sentence in record.sentences]
+    kept = {**{key: value for key, value in record.fields.items() if key != "text"}, "sentences": others}
     doc.spans[SENTENCES].attrs[_FIELDS] = orjson.dumps(kept, default=str).decode()
-    if EMOTIONS in doc.spans:
-        attrs = doc.spans[EMOTIONS].attrs
-        del attrs["group"]
-        if "model" in fields and all("scores" in sentence for sentence in sentences):
-            attrs["labels"] = list(sentences[0]["scores"])
-            attrs["scores"] = [
-                [sentence["scores"].get(label, 0) for label in attrs["labels"]] for sentence in sentences
-            ]
-            attrs["evidence"] = [_stored_evidence(sentence, labelled.text) for sentence in sentences]
-    if "model" in fields:
-        found = (
-            doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand") for e in fields.get("entities", ())
-        )
-        doc.spans[PLACEHOLDERS] = SpanGroup(
-            doc, name=PLACEHOLDERS, spans=[span for span in found if isinstance(span, Span)]
-        )
+    if any(own is not None for own in given):
+        results = [predictions_of(record)] if record.is_prediction else []
+        SentenceLabels(doc).write(label_spans(doc, given), annotation_of(record, given), *results)
+    if record.is_prediction:
+        entities = fields.get("entities", ())
+        found = (doc.char_span(e["start"], e["end"], e["label"], alignment_mode="expand") for e in entities)
+        doc.spans[PLACEHOLDERS] = [span for span in found if span is not None]
     return doc
 
 

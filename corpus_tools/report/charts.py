@@ -23,7 +23,7 @@ class Charts:
     def of(cls, records: list[Record]) -> "Charts":
         charts = cls()
         for record in records:
-            labels = [] if record.fields.get("not_english") else record.labels
+            labels = [sentence.labels for sentence in record.sentences if not sentence.not_english]
             for number, given in enumerate(found or [] for found in labels):
                 part = int((number + 0.5) / len(labels) * len(PARTS))
                 charts.sentences += 1

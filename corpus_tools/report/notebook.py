@@ -6,7 +6,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from spacy_suicide_sent.span_groups import EMOTIONS
+from spacy_suicide_sent.labelling.loading import load_model
+from spacy_suicide_sent.results.sentence_labels import SentenceLabels
 
 from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import with_predictions
@@ -28,8 +29,8 @@ class NoteView:
 def _record(note: Shown, place: str) -> Record:
     if isinstance(note, Doc):
         record = Record({"text": note.text}, place)
-        is_annotated = EMOTIONS in note.spans and "scores" in note.spans[EMOTIONS].attrs
-        return Record(with_predictions(record, note, "unknown"), place) if is_annotated else record
+        labels = SentenceLabels(note)
+        return Record(with_predictions(record, labels, "unknown"), place) if labels.is_prediction else record
     return note if isinstance(note, Record) else Record(note if isinstance(note, dict) else {"text": note}, place)
 
 
@@ -37,6 +38,9 @@ def show_notes(notes: Shown | Iterable[Shown], **settings: Any) -> NoteView:
     """Texts, Docs or records. Those with no predictions are annotated with the component `settings`."""
     several = [notes] if isinstance(notes, str | Doc | Record | dict) else notes
     records = (_record(note, f"note {number}") for number, note in enumerate(several, 1))
-    results = annotated_within_limits(records, AnnotatorSettings.of(**settings))
+    pipeline = AnnotatorSettings.of(**settings)
+    results = annotated_within_limits(records, pipeline)
     views = [Note.of(record, number) for number, record in enumerate(results, 1)]
-    return NoteView(templates().get_template("notes.html").render(notes=views))
+    return NoteView(
+        templates().get_template("notes.html").render(notes=views, scheme=load_model(pipeline.model).scheme)
+    )

@@ -8,8 +8,8 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.labelling.model_files import SHIPPED_NAMES, load_model
-from spacy_suicide_sent.schemes import shipped_scheme
+from spacy_suicide_sent.labelling.classifiers import HeldOutScore
+from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, load_model
 from spacy_suicide_sent.words.scores import load_scores
 
 from ..annotation.predictions import predicted
@@ -29,7 +29,6 @@ def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    environment.filters["colour"] = shipped_scheme().colour_of
     environment.filters["figure"] = lambda value: "" if value is None else f"{value:.2f}"
     return environment
 
@@ -45,7 +44,7 @@ def annotated_within_limits(records: Iterable[Record], pipeline: AnnotatorSettin
     return list(predicted(kept, pipeline))
 
 
-def _held_out(models: set[str], pipeline: AnnotatorSettings) -> dict[str, dict[str, float]]:
+def _held_out(models: set[str], pipeline: AnnotatorSettings) -> dict[str, HeldOutScore]:
     """What training measured, if the predictions come from one model that is at hand."""
     name = next(iter(models), None)
     if len(models) != 1 or pipeline.threshold or name not in (pipeline.name, *SHIPPED_NAMES):
@@ -69,6 +68,7 @@ def report_page(
         .render(
             title=title,
             notes=notes,
+            scheme=load_model(pipeline.model).scheme,
             labels=sorted({tag.label for note in notes for sentence in note.sentences for tag in sentence.tags}),
             models=sorted(models),
             charts=Charts.of(results),

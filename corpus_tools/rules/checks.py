@@ -18,7 +18,7 @@ def failed_examples(rules: RuleSet, nlp: Language) -> Iterator[str]:
     """A rule that needs tags has its examples passed over in a pipeline without a tagger."""
 
     def fired(text: str) -> list[int]:
-        return rules.find(read_words([nlp(text)], "lines"))[:, 1].tolist()
+        return rules.find(read_words([nlp(text)], "lines")).rule.tolist()
 
     has_tags = nlp("Go.").has_annotation("TAG")
     for number, rule in enumerate(rules.rules):
@@ -39,7 +39,8 @@ def hit_rows(rules: RuleSet, records: Iterable[Record], nlp: Language, mode: str
         words = read_words(list(nlp.pipe(to_doc(record, nlp) for record in batch)), mode)
         firsts = words.sentences.doc_bounds
         golds = [record.gold for record in batch]
-        for sentence, rule in rules.find(words)[:, :2].tolist():
+        found = rules.find(words)
+        for sentence, rule in zip(found.sentence.tolist(), found.rule.tolist(), strict=True):
             document, label = firsts.searchsorted(sentence, "right") - 1, rules.rules[rule].label
             gold = golds[document][sentence - firsts[document]] if golds[document] else None
             hits[rule] += 1
@@ -47,7 +48,7 @@ def hit_rows(rules: RuleSet, records: Iterable[Record], nlp: Language, mode: str
                 judged[rule] += 1
                 right[rule] += label in gold
     return [
-        {"rule": rule.id, "label": rule.label, "hits": found, "judged": known, "right": correct}
+        {"rule": rule.id, "label": rule.label, "hits": count, "judged": known, "right": correct}
         | {"precision": correct / known if known else None}
-        for rule, found, known, correct in zip(rules.rules, hits.tolist(), judged.tolist(), right.tolist(), strict=True)
+        for rule, count, known, correct in zip(rules.rules, hits.tolist(), judged.tolist(), right.tolist(), strict=True)
     ]

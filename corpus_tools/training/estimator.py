@@ -95,9 +95,14 @@ class SentenceEmotionClassifier(BaseEstimator):
     @property
     def _recipe(self) -> Recipe:
         settings = TrainingSettings(
-            self.system, self.min_documents, tuple(self.ripper), seed=self.random_state or 0, epochs=self.epochs
+            self.system,
+            self.base,
+            min_documents=self.min_documents,
+            ripper=tuple(self.ripper),
+            seed=self.random_state or 0,
+            epochs=self.epochs,
         )
-        return Recipe(settings, AnnotatorSettings.of(threshold=self.threshold, rules=self.rules), self.base, "group")
+        return Recipe(settings, AnnotatorSettings.of(threshold=self.threshold, rules=self.rules), "group")
 
     def _label_lists(self, y: Any) -> list[Labels]:
         if _is_matrix(y):

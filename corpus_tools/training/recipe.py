@@ -7,15 +7,18 @@ import numpy as np
 from tqdm import tqdm
 
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.labelling.loading import load_model
 from spacy_suicide_sent.labelling.model import Model
 from spacy_suicide_sent.labelling.model_files import FORMAT
 from spacy_suicide_sent.output import refuse_other_folder, staged
+from spacy_suicide_sent.results.sentence_labels import SentenceLabels
+from spacy_suicide_sent.schemes import Scheme, shipped_scheme
 from spacy_suicide_sent.training_settings import TrainingSettings
 
 from ..annotation.annotator import Annotator
 from ..annotation.batches import batches
 from ..annotation.settings import AnnotatorSettings
-from ..corpus.docs import to_gold_doc, to_taught_doc
+from ..corpus.docs import to_gold_doc, to_predicted_doc
 from ..corpus.records import Record
 from ..formats.base import Fields
 
@@ -28,43 +31,49 @@ class Recipe:
 
     settings: TrainingSettings = field(default_factory=TrainingSettings)
     pipeline: AnnotatorSettings = field(default_factory=AnnotatorSettings)
-    base: str | None = None
     group_by: str | None = None
+
+    @property
+    def scheme(self) -> Scheme:
+        """The one that training starts from, whose codes a corpus may use."""
+        if self.settings.codebook:
+            return Scheme.read(Path(self.settings.codebook))
+        return load_model(self.settings.base).scheme if self.settings.base else shipped_scheme()
 
     def fit(self, records: list[Record], taught: list[Record] | None = None) -> Model:
         """`taught` holds another model's predictions, whose scores are learned as well."""
         nlp, component = self.pipeline.build()
         docs = [to_gold_doc(record, nlp, self.group_by) for record in records]
-        docs += [to_taught_doc(record, nlp, self.group_by) for record in taught or () if record.sentences]
-        component.fit(docs, replace(self.settings, encoder_base=self.pipeline.encoder_base), self.base)
-        return component.emotion_model
+        docs += [to_predicted_doc(record, nlp, self.group_by) for record in taught or () if record.sentences]
+        component.fit([labels for labels in map(SentenceLabels, docs) if labels], self.settings)
+        return component.label_model
 
     def annotator(self, model: Model) -> Annotator:
         _, component = self.pipeline.build()
-        component.emotion_model = model
+        component.label_model = model
         return Annotator(component, model.system)
 
     def save(self, model: Model, folder: Path) -> None:
         # A new pipeline has seen no text, so it saves none. It names no paths: the model holds its rules.
         nlp, component = AnnotatorSettings(sentences=self.pipeline.sentences, threshold=self.pipeline.threshold).build()
-        component.emotion_model = model
+        component.label_model = model
         nlp.meta["name"] = "suicide_sent"
         with staged(folder) as draft:
             nlp.to_disk(draft)
 
     def cross_predict(self, records: list[Record], folds: int) -> list[Fields]:
         """Each record with the predictions of a model that saw nothing from its group."""
-        groups, group = np.unique([record.group(self.group_by) for record in records], return_inverse=True)
-        if len(groups) < 2:
+        from spacy_suicide_sent.training_data.folds import grouped_folds
+
+        groups = np.array([record.group(self.group_by) for record in records])
+        if not (held_out := grouped_folds(groups, folds, self.settings.seed)):
             raise InputError("cross-validation needs at least two labelled documents, or groups of them")
-        fold = (np.random.default_rng(self.settings.seed).permutation(len(groups)) % folds)[group]
         quiet = replace(self, settings=replace(self.settings, progress=False))
         predicted: dict[int, Fields] = {}
-        for held in tqdm(np.unique(fold), "Folds", disable=not self.settings.progress):
-            annotate = self.annotator(quiet.fit([records[i] for i in (fold != held).nonzero()[0]]))
-            numbers = (fold == held).nonzero()[0].tolist()
-            results = (fields for batch in batches(records[i] for i in numbers) for fields in annotate(batch))
-            predicted.update(zip(numbers, results, strict=True))
+        for held in tqdm(held_out, "Folds", disable=not self.settings.progress):
+            annotate = self.annotator(quiet.fit([records[i] for i in np.setdiff1d(range(len(records)), held)]))
+            results = (fields for batch in batches(records[i] for i in held) for fields in annotate(batch))
+            predicted.update(zip(held.tolist(), results, strict=True))
         return [predicted[number] for number in range(len(records))]
 
 

@@ -1,8 +1,9 @@
 """What the components share: they work on batches, and save themselves in one way."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import srsly
 from spacy.language import Language
@@ -15,6 +16,8 @@ from ..text.sentences import MODES
 
 # Larger batches are no faster, and their arrays outgrow the processor's cache.
 _TOKENS_PER_BATCH = 20_000
+
+Component = TypeVar("Component", bound="BatchPipe")
 
 
 def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
@@ -35,6 +38,20 @@ class BatchPipe(Pipe):
             raise InputError(f'sentences must be "auto" or "lines", not "{sentences}"')
         self.name = name
         self.mode = sentences
+        self.nlp: Language | None = None
+        self._words_at_start = 0
+
+    def in_pipeline(self: Component, nlp: Language) -> Component:
+        self.nlp, self._words_at_start = nlp, len(nlp.vocab)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if self.nlp and len(self.nlp.vocab) > self._words_at_start:
+            warnings.warn(
+                "this pipeline has read text, and spaCy saves its words, names included, in vocab/strings.json; "
+                "save spacy_suicide_sent.components.fresh_vocab.with_fresh_vocab(nlp) instead",
+                stacklevel=2,
+            )
 
     def annotate(self, docs: list[Doc]) -> None:
         raise NotImplementedError
@@ -70,6 +87,7 @@ class SavedPipe(BatchPipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path)
         write_files(self.to_files(), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SavedPipe":

@@ -1,66 +1,114 @@
-"""The components that hold a model: `suicide_sent`, and its three voting stages one by one."""
+"""`suicide_sent`, and what it shares with the other components that hold a model."""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import InputError
-from ..labelling import model_files as storage
+from ..labelling import model_files
+from ..labelling.loading import MODELS_OWN_RULES, SHIPPED_NAMES, load_model, rules_model, with_rules
 from ..labelling.model import Model
 from ..labelling.votes import Votes, decide
-from ..span_groups import EMOTIONS
+from ..results.labellers import sign
+from ..results.sentence_labels import Predictions, SentenceLabels
+from ..rules.rule_set import checksum_of
+from ..schemes import Scheme
+from ..span_groups import EMOTIONS, RESERVED
 from ..text.reading import read_words
 from ..text.words import Words
 from ..training_settings import TrainingSettings
 from .base import SavedPipe
-from .results import add_votes, write_verdict
+from .shared_reading import SharedReading
 
 
-class ModelPipe(SavedPipe):
-    saved_format = storage.FORMAT
+@dataclass(frozen=True)
+class LabellerSettings:
+    """docs/components.md describes each."""
 
-    def __init__(
-        self,
-        name: str,
-        model: str,
-        sentences: str,
-        scorer: Callable,
-        threshold: float | None = None,
-        rules: Sequence[str] = (storage.MODELS_OWN_RULES,),
-        encoder_base: str | None = None,
-    ) -> None:
-        super().__init__(name, sentences)
-        if threshold is not None and not 0 < threshold <= 1:
-            raise InputError(f"threshold must be above 0 and at most 1, not {threshold}")
-        self.scorer = scorer
-        self.threshold = threshold
-        self._source, self._rule_sources, self._encoder_base = model, rules, encoder_base
+    model: str = "default"
+    sentences: str = "auto"
+    threshold: float | None = None
+    rules: Sequence[str] = (MODELS_OWN_RULES,)
+    encoder_base: str | None = None
+    spans_key: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 < self.threshold <= 1:
+            raise InputError(f"threshold must be above 0 and at most 1, not {self.threshold}")
+
+    @property
+    def for_voters(self) -> dict[str, Any]:
+        return {"encoder_base": self.encoder_base}
+
+
+class Labeller(SavedPipe):
+    saved_format = model_files.FORMAT
+
+    def __init__(self, name: str, settings: LabellerSettings, scorer: Callable) -> None:
+        super().__init__(name, settings.sentences)
+        self.settings, self.scorer = settings, scorer
         self._model: Model | None = None
 
     @property
-    def emotion_model(self) -> Model:
+    def label_model(self) -> Model:
+        """Not named `model`, which spaCy takes for a Thinc network."""
         # Read on first use: a saved pipeline brings its own model, and the paths in its config may be gone.
         if self._model is None:
-            self._model = self._configured(self._source)
+            self._model = self._configured(load_model(self.settings.model))
         return self._model
 
-    @emotion_model.setter
-    def emotion_model(self, model: Model) -> None:
-        self._model = model.with_encoder_base(self._encoder_base)
+    @label_model.setter
+    def label_model(self, model: Model) -> None:
+        self._model = model.configured(self.settings.for_voters)
+        vars(self).pop("_fingerprint", None)
 
-    def _configured(self, source: str) -> Model:
-        return storage.with_rules(storage.load_model(source), self._rule_sources).with_encoder_base(self._encoder_base)
+    def _configured(self, model: Model) -> Model:
+        return with_rules(model, self.settings.rules).configured(self.settings.for_voters)
 
     @property
     def labels(self) -> tuple[str, ...]:
         try:
-            return self.emotion_model.labels
+            return self.label_model.labels
         except InputError:  # `spacy.load` asks before it has read the saved model.
             return ()
+
+    @property
+    def spans_key(self) -> str:
+        return self.settings.spans_key or self.label_model.scheme.name
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        """The same in any process, for components that give the same results."""
+        model = self.label_model
+        checksum = model.checksum or model_files.checksum_in(model_files.to_files(model))
+        return checksum[:16] + checksum_of([type(self).__name__, model.rules.fingerprints, self.settings.threshold])
+
+    def _write(self, words: Words, votes: Votes, key: str) -> None:
+        if key in RESERVED:
+            raise InputError(f'doc.spans["{key}"] holds other results; give {self.name} another spans_key')
+        other_language = self.label_model.other_language(words)
+        verdict = decide(votes, words.blank | other_language)
+        sentences, labels = words.sentences, verdict.labels
+        tokens, scores = sentences.token_ranges, verdict.scores.round(4).tolist()
+        labelled, column = verdict.given.nonzero()
+        given = list(zip(labelled.tolist(), column.tolist(), strict=True))
+        bounds = labelled.searchsorted(sentences.doc_bounds).tolist()
+        any_other_language = other_language.any()
+        for (doc, first, end), low, high in zip(sentences.by_doc(), bounds, bounds[1:], strict=False):
+            spans = [Span(doc, *tokens[sentence], labels[label]) for sentence, label in given[low:high]]
+            not_english = other_language[first:end].nonzero()[0].tolist() if any_other_language else ()
+            predictions = Predictions(labels, scores[first:end], verdict.evidence[first:end], not_english)
+            SentenceLabels(doc, key).write(spans, predictions)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return self.scorer(examples, **{"spans_key": self.spans_key, **settings})
 
     def initialize(
         self,
@@ -69,6 +117,8 @@ class ModelPipe(SavedPipe):
         nlp: Language | None = None,
         system: str | None = None,
         base: str | None = None,
+        codebook: str | None = None,
+        voters: Sequence[str] = TrainingSettings.voters,
         min_documents: int = TrainingSettings.min_documents,
         ripper: Sequence[str] = TrainingSettings.ripper,
         folds: int = TrainingSettings.folds,
@@ -77,75 +127,78 @@ class ModelPipe(SavedPipe):
         encoder_layers: int | None = None,
     ) -> None:
         """Train on the examples' reference Docs. With no labelled example, keep the configured model."""
-        examples = list(get_examples())
-        docs = [example.reference.copy() for example in examples if EMOTIONS in example.reference.spans]
-        if not docs:
-            missing = f'no example has doc.spans["{EMOTIONS}"] (gold_preproc and max_length drop it)'
-            if system or base:
+        references = [example.reference for example in get_examples()]
+        keys = [self.settings.spans_key, codebook and Scheme.read(Path(codebook)).name, EMOTIONS]
+        key = next((key for key in keys if key and any(key in doc.spans for doc in references)), None)
+        if not key:
+            missing = f'no example has doc.spans["{next(filter(None, keys))}"] (gold_preproc and max_length drop it)'
+            if system or base or codebook:
                 raise InputError(f"cannot train {self.name}: {missing}")
-            if len(examples) > 1:  # spaCy passes one dummy when there is no corpus.
+            if len(references) > 1:  # spaCy passes one dummy when there is no corpus.
                 warnings.warn(f"{self.name} was not trained: {missing}", stacklevel=2)
             return
         self.refuse_streamed_corpus(nlp)
         settings = TrainingSettings(
-            system, min_documents, tuple(ripper), folds, seed, epochs, self._encoder_base, encoder_layers
+            system=system,
+            base=base,
+            codebook=codebook,
+            voters=tuple(voters),
+            min_documents=min_documents,
+            ripper=tuple(ripper),
+            folds=folds,
+            seed=seed,
+            epochs=epochs,
+            encoder_layers=encoder_layers,
         )
-        self.fit(docs, settings, base)
+        self.fit([SentenceLabels(doc.copy(), key) for doc in references if key in doc.spans], settings)
 
-    def fit(self, docs: list[Doc], settings: TrainingSettings, base: str | None = None) -> None:
+    def _starting_model(self, settings: TrainingSettings) -> Model:
+        """The base, or else the scheme and the rules to train with."""
+        if settings.codebook:
+            return self._configured(rules_model(Scheme.read(Path(settings.codebook))))
+        source = "rules" if self.settings.model in SHIPPED_NAMES else self.settings.model
+        return self._configured(load_model(settings.base or source))
+
+    def fit(self, corpus: list[SentenceLabels], settings: TrainingSettings) -> None:
         from ..training.systems import train
 
-        start = self._configured(base) if base else None
-        rules = (start or self._configured("rules" if self._source == "default" else self._source)).rules
-        self.emotion_model = train(docs, rules, settings, start, self.mode)
+        settings = replace(settings, encoder_base=self.settings.encoder_base)
+        self.label_model = train(corpus, self._starting_model(settings), settings, self.mode)
 
     def to_files(self) -> dict[str, bytes]:
-        return storage.to_files(self.emotion_model)
+        return model_files.to_files(self.label_model)
 
     def from_files(self, files: Mapping[str, bytes], name: str) -> None:
-        self.emotion_model = storage.from_files(files, name)
+        self.label_model = model_files.from_files(files, name)
 
 
-class SuicideSent(ModelPipe):
+class SuicideSent(Labeller):
+    @cached_property
+    def _reading(self) -> SharedReading:
+        first = self._in_pipeline()[0]
+        return SharedReading() if first is self else first._reading
+
+    def _in_pipeline(self) -> list["SuicideSent"]:
+        """The components of this kind that run in its pipeline, in order."""
+        found = [pipe for _, pipe in (self.nlp.pipeline if self.nlp else ()) if isinstance(pipe, SuicideSent)]
+        return found if self in found else [self]
+
+    @property
+    def spans_key(self) -> str:
+        """Its own name, where its scheme's would overwrite the labels of an earlier component."""
+        key, together = super().spans_key, self._in_pipeline()
+        is_taken = any(earlier.spans_key == key for earlier in together[: together.index(self)])
+        if is_taken and (self.settings.spans_key or self.name == key):
+            raise InputError(f'an earlier component writes doc.spans["{key}"]; give {self.name} another spans_key')
+        return self.name if is_taken else key
+
     def annotate(self, docs: list[Doc]) -> None:
-        words = read_words(docs, self.mode)
-        write_verdict(words, decide(self.emotion_model.vote(words, self.threshold), words.blank))
+        words = self._reading.words(docs, self.mode, keep=self._in_pipeline()[-1] is not self)
+        self._label(words, self.spans_key)
 
+    def label_as(self, docs: list[Doc], key: str) -> None:
+        self._label(read_words(docs, self.mode), key)
 
-class Stage(ModelPipe):
-    def vote(self, words: Words) -> Votes:
-        raise NotImplementedError
-
-    def annotate(self, docs: list[Doc]) -> None:
-        for doc in docs:
-            words = read_words([doc], self.mode)
-            add_votes(words, self.vote(words))
-
-
-class RuleStage(Stage):
-    def vote(self, words: Words) -> Votes:
-        model = self.emotion_model
-        return Votes(model.rules.labels, model.rule_hits(words, model.rules.find(words)))
-
-    def initialize(self, get_examples: Callable, *, nlp: Language | None = None) -> None:  # type: ignore[override]
-        """Rules are not trained."""
-
-
-class ClassifierStage(Stage):
-    def vote(self, words: Words) -> Votes:
-        return Votes(classifier=self.emotion_model.classifier_votes(words, self.threshold))
-
-
-class LookupStage(Stage):
-    def vote(self, words: Words) -> Votes:
-        lookup = self.emotion_model.lookup
-        return Votes(lookup=lookup.vote(words) if lookup else None)
-
-    def fit(self, docs: list[Doc], settings: TrainingSettings, base: str | None = None) -> None:
-        from ..training.lookup import fit_lookup
-        from ..training_data.training_set import TrainingSet
-
-        start = self._configured(base or "rules")
-        data = TrainingSet.from_docs(docs, start.classifiers.labels or start.rules.labels, self.mode)
-        lookup = fit_lookup(data, settings.min_documents, start.lookup)
-        self.emotion_model = replace(Model.of_rules(start.rules), lookup=lookup)
+    def _label(self, words: Words, key: str) -> None:
+        self._write(words, self.label_model.vote(words, self.settings.threshold), key)
+        sign(words.sentences.pieces.docs, key, self, self._fingerprint)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, KeyIndex, bounds_of
-from ..text.ngrams import chain
+from ..text.ngrams import pair_hash
 from ..text.words import Words, keys_of
 from .votes import LookupVotes
 
@@ -19,7 +19,7 @@ def line_keys(words: Words) -> Array:
     counted = _IGNORED.find(key) == _IGNORED.missing
     before = bounds_of(counted)
     place = before[:-1] - before.take(words.bounds).take(words.sentence)
-    return np.add.reduceat(chain(chain(key, place.view(np.uint64)), key) * counted, words.bounds[:-1])
+    return np.add.reduceat(pair_hash(pair_hash(key, place.view(np.uint64)), key) * counted, words.bounds[:-1])
 
 
 @dataclass
@@ -34,6 +34,9 @@ class Lookup:
     @cached_property
     def _index(self) -> KeyIndex:
         return KeyIndex(self.keys)
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {"keys": self.keys, "counts": self.counts, "totals": self.totals}
 
     def vote(self, words: Words) -> LookupVotes:
         rows = self._index.find(line_keys(words))

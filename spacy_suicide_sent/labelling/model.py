@@ -1,48 +1,71 @@
-"""A model: rules, classifiers and lookup."""
+"""A model: a label scheme, and the rules, classifiers and lookup that vote on its labels."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
 
 from ..arrays import Array
-from ..rules.rule_set import RuleSet
+from ..rules.rule_set import RuleHits, RuleSet
+from ..schemes import Scheme
+from ..text.language import not_english
 from ..text.words import Words
 from .classifiers import Classifiers
 from .lookup import Lookup
-from .votes import ClassifierVotes, RuleHit, Votes
+from .votes import ClassifierVotes, RuleVote, RuleVotes, Votes
 
 
 @dataclass
 class Model:
-    """`rules` vote. `trained_rules`, whose hits the linear voter reads, differ once a user changes `rules`."""
+    """`rules` vote. `trained_rules`, whose hits the classifiers read, differ once a user changes `rules`.
+
+    A model is `english_only` unless it learned from another language. `checksum` is that of the files that it was
+    read from, if any.
+    """
 
     system: str
+    scheme: Scheme
     rules: RuleSet
     trained_rules: RuleSet
     classifiers: Classifiers = field(default_factory=Classifiers)
     lookup: Lookup | None = None
+    english_only: bool = True
+    checksum: str = ""
+
+    def __post_init__(self) -> None:
+        stages = self.rules, self.classifiers, self.lookup
+        self.scheme = self.scheme.with_labels(label for stage in stages if stage for label in stage.labels)
 
     @classmethod
-    def of_rules(cls, rules: RuleSet) -> "Model":
-        return cls("rules", rules, rules)
+    def of_rules(cls, scheme: Scheme, rules: RuleSet) -> "Model":
+        return cls("rules", scheme, rules, rules)
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted({*self.rules.labels, *self.classifiers.labels}))
+        return self.scheme.names
 
-    def with_encoder_base(self, folder: str | None) -> "Model":
-        if not (folder and self.classifiers.encoder):
+    def configured(self, settings: Mapping[str, Any]) -> "Model":
+        """With each voter under a component's settings."""
+        if not any(settings.values()):
             return self
-        encoder = replace(self.classifiers.encoder, base_folder=folder)
-        return replace(self, classifiers=replace(self.classifiers, encoder=encoder))
+        voters = {name: voter.configured(settings) for name, voter in self.classifiers.voters.items()}
+        return replace(self, classifiers=replace(self.classifiers, voters=voters))
 
-    def rule_hits(self, words: Words, hits: Array) -> list[RuleHit]:
+    def other_language(self, words: Words) -> Array:
+        """Which sentences it cannot read."""
+        return not_english(words) if self.english_only else np.zeros(len(words), bool)
+
+    def rule_votes(self, words: Words, hits: RuleHits) -> RuleVotes:
         rules, fingerprints = self.rules.rules, self.rules.fingerprints
-        offsets = words.offsets(hits[:, 2], hits[:, 3]).tolist()
-        return [
-            (sentence, rules[rule].label, rules[rule].id, fingerprints[rule], matched)
-            for sentence, rule, matched in zip(hits[:, 0].tolist(), hits[:, 1].tolist(), offsets, strict=True)
+        offsets = words.offsets(hits.start, hits.end).tolist()
+        votes = [
+            RuleVote(sentence, rules[rule].label, rules[rule].id, fingerprints[rule], matched)
+            for sentence, rule, matched in zip(hits.sentence.tolist(), hits.rule.tolist(), offsets, strict=True)
         ]
+        return RuleVotes(self.rules.labels, votes)
 
-    def classifier_votes(self, words: Words, threshold: float | None, hits: Array | None = None) -> ClassifierVotes:
+    def classifier_votes(self, words: Words, threshold: float | None, hits: RuleHits | None = None) -> ClassifierVotes:
         """`hits` are those of `rules`, where the caller has them."""
         if hits is None or self.trained_rules is not self.rules:
             hits = self.trained_rules.find(words)
@@ -51,8 +74,7 @@ class Model:
     def vote(self, words: Words, threshold: float | None = None) -> Votes:
         hits = self.rules.find(words)
         return Votes(
-            self.rules.labels,
-            self.rule_hits(words, hits),
+            self.rule_votes(words, hits),
             self.classifier_votes(words, threshold, hits),
             self.lookup.vote(words) if self.lookup else None,
         )

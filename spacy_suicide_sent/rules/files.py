@@ -1,5 +1,6 @@
 """Reads rule files. The format is in docs/rules.md."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 from pydantic import Field
 
 from ..errors import InputError
-from ..schemes import clean_label
-from ..text.lexicon import PATTERNS
+from ..schemes import clean_label, shipped_scheme
+from ..text.pattern_syntax import GAP_CLASS
 from ..text.user_files import Strings, Table, read_toml
 
 Classes = dict[str, list[str]]
@@ -33,6 +34,18 @@ class RuleFile:
     name: str
     classes: Classes
     rules: list[Rule]
+
+    def classes_of(self, rule: Rule) -> Classes:
+        """The classes that a rule uses, directly or through others."""
+        used: Classes = {}
+        waiting = [*rule.patterns, *rule.not_after, *rule.unless]
+        while waiting:
+            text = waiting.pop()
+            for name in [*re.findall(r"@(\w+)", text), *([GAP_CLASS] if "~" in text else [])]:
+                if name not in used:
+                    used[name] = self.classes.get(name, [])
+                    waiting += used[name]
+        return used
 
     def to_json(self) -> dict[str, Any]:
         """Without the examples, which users may have taken from their corpus."""
@@ -70,7 +83,9 @@ def _rule(written: _WrittenRule, default_label: str, where: str) -> Rule:
 
 
 def shipped_rules_folder() -> Path:
-    return Path(str(PATTERNS / "rules"))
+    folder = shipped_scheme().rules
+    assert folder
+    return folder
 
 
 def read_rule_files(path: Path) -> list[RuleFile]:

@@ -1,14 +1,14 @@
-"""The rule voter."""
+"""A set of rules, and where they match."""
 
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, KeyIndex
+from ..arrays import Array, KeyTable, first_in_group
 from ..errors import InputError
 from ..text.matcher import NO_TAG, Matcher, Pattern
 from ..text.pattern_syntax import Parser
@@ -22,9 +22,21 @@ _TAGS |= {
     name: frozenset(number for number, tag in enumerate(_PENN, 1) if tag.startswith(prefix))
     for name, prefix in {"VERB": "VB", "NOUN": "NN", "ADJ": "JJ", "ADV": "RB"}.items()
 }
-_TAG_KEYS = np.append(np.uint64(0), keys_of(_PENN))
-_TAG_INDEX = KeyIndex(np.sort(_TAG_KEYS))
-_TAG_NUMBERS = np.append(np.arange(NO_TAG, _OTHER_TAG)[_TAG_KEYS.argsort()], _OTHER_TAG)
+_TAG_NUMBERS = KeyTable(np.append(np.uint64(0), keys_of(_PENN)), range(NO_TAG, _OTHER_TAG), _OTHER_TAG)
+
+
+@dataclass(frozen=True)
+class RuleHits:
+    """Each rule's first match in each sentence, by sentence and then by rule. `start` and `end` count words."""
+
+    sentence: Array
+    rule: Array
+    start: Array
+    end: Array
+
+
+def checksum_of(definition: object) -> str:
+    return f"{zlib.crc32(json.dumps(definition, sort_keys=True).encode()):08x}"
 
 
 class RuleSet:
@@ -47,11 +59,11 @@ class RuleSet:
 
     @cached_property
     def fingerprints(self) -> list[str]:
-        """What a model learned about a rule is filed under this, so it does not pass to an edited rule."""
-        definitions = [[rule.label, rule.patterns, rule.not_after, rule.unless] for rule in self.rules]
+        """What a model learned about a rule is filed under this, so it is lost when the rule or its classes change."""
         return [
-            f"{rule.id}:{zlib.crc32(json.dumps(definition).encode()):08x}"
-            for rule, definition in zip(self.rules, definitions, strict=True)
+            f"{rule.id}:{checksum_of([rule.label, rule.patterns, rule.not_after, rule.unless, file.classes_of(rule)])}"
+            for file in self.files
+            for rule in file.rules
         ]
 
     def only(self, wanted: Callable[[Rule], bool]) -> "RuleSet":
@@ -80,16 +92,14 @@ class RuleSet:
         """Raises for a bad pattern, which otherwise shows only on first use."""
         self._compiled  # noqa: B018
 
-    def find(self, words: Words) -> Array:
-        """Rows of sentence, rule, first word and end word: each rule's first match in each sentence."""
-        matcher, owners = self._compiled
+    def find(self, words: Words) -> RuleHits:
+        matcher, rule_of_pattern = self._compiled
         pieces = words.sentences.pieces
         if pieces.tag.any():
-            tags = words.per_word(_TAG_NUMBERS.take(_TAG_INDEX.find(pieces.tag)).take(pieces.token))
+            tags = words.per_word(_TAG_NUMBERS[pieces.tag].take(pieces.token))
         else:
             tags = np.full(len(words.key), NO_TAG)
-        hits = matcher.find(words, tags)
-        hits[:, 1] = owners.take(hits[:, 1])
-        first = np.ones(len(hits), bool)
-        first[1:] = (hits[1:, :2] != hits[:-1, :2]).any(axis=1)
-        return hits[first]
+        matches = matcher.find(words, tags)
+        rule = rule_of_pattern.take(matches.pattern)
+        first = first_in_group(matches.sentence, rule)
+        return RuleHits(matches.sentence[first], rule[first], matches.start[first], matches.end[first])

@@ -2,28 +2,29 @@
 
 import numpy as np
 
-from ..arrays import Array, KeyIndex
+from ..arrays import Array, KeyTable
 from .words import BOUNDARY, keys_of
 
+PLAIN = 0
 CONTEXTS = NEGATED, OF_YOU, OF_ANOTHER = 1, 2, 3
 
-_REACH = 4
-_CLOSES = 4
+_REACH = 4  # Words after the marker.
+_NO_MARKER = -1
 _MARKERS = {
     **dict.fromkeys("not never no nor without hardly".split(), NEGATED),
     **dict.fromkeys("he she they people everyone who __NAME__".split(), OF_ANOTHER),
-    **dict.fromkeys([BOUNDARY, *".,;:!?-", "but", "and", "i", "we"], _CLOSES),
+    **dict.fromkeys([BOUNDARY, *".,;:!?-", "but", "and", "i", "we"], PLAIN),
     "you": OF_YOU,
 }
-_KEYS = keys_of(list(_MARKERS))
-_INDEX = KeyIndex(np.sort(_KEYS))
-_OPENS = np.append(np.array(list(_MARKERS.values()))[_KEYS.argsort()], 0)
+_OPENS = KeyTable(keys_of(list(_MARKERS)), _MARKERS.values(), _NO_MARKER)
 
 
 def contexts_of(keys: Array) -> Array:
-    """For each word, the context that the nearest marker before it opens, or 0."""
-    opens, position = _OPENS.take(_INDEX.find(keys)), np.arange(len(keys))
-    marker = np.maximum.accumulate(position * (opens > 0))[:-1]
-    contexts = np.zeros(len(keys), np.int64)
-    contexts[1:] = opens.take(marker) % _CLOSES * (position[1:] - marker <= _REACH)
-    return contexts * (opens != _CLOSES)
+    """For each word, the context that the nearest marker before it opens. `keys` starts with a boundary."""
+    opens, position = _OPENS[keys], np.arange(len(keys))
+    marker_before = np.maximum.accumulate(np.where(opens != _NO_MARKER, position, 0))[:-1]
+    is_in_reach = position[1:] - marker_before <= _REACH
+    ends_context = opens[1:] == PLAIN
+    contexts = np.full(len(keys), PLAIN)
+    contexts[1:] = np.where(is_in_reach & ~ends_context, opens.take(marker_before), PLAIN)
+    return contexts

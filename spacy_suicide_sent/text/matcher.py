@@ -5,15 +5,15 @@ A word is written as two characters, its symbol and its tag, so that `re` does t
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, KeyIndex
+from ..arrays import Array, KeyTable
 from ..errors import InputError
 from .lexicon import word_list
 from .pattern_syntax import Choice, Edge, Group, Node, Repeat, Series, Word
@@ -22,6 +22,7 @@ from .words import BOUNDARY, Words, keys_of
 NO_TAG = 0
 _TAGS = 128  # Characters below this are tags.
 _BOUNDARY, _OTHER_WORD, _FIRST_FORM = _TAGS, _TAGS + 1, _TAGS + 2
+_WORD = 2  # Characters to a word.
 _TRIGGERS = 3
 _LOOK_BACK = 12
 _NODES_REMEMBERED = 10_000
@@ -40,6 +41,27 @@ class Pattern:
     not_after: Node | None = None
     unless: Node | None = None
     name: str = ""
+
+
+@dataclass(frozen=True)
+class Matches:
+    """A match on each row, by sentence and then by pattern. `start` and `end` are positions in `Words`."""
+
+    sentence: Array
+    pattern: Array
+    start: Array
+    end: Array
+
+    def __getitem__(self, rows: Array) -> "Matches":
+        return Matches(self.sentence[rows], self.pattern[rows], self.start[rows], self.end[rows])
+
+
+class _Searches(NamedTuple):
+    """A pattern's parts, compiled."""
+
+    match: Callable
+    not_after: Callable | None
+    unless: Callable | None
 
 
 class _Trigger(NamedTuple):
@@ -80,19 +102,19 @@ def _ways(node: Node) -> float:
     return _ways(node.part) if isinstance(node, Group) else 1
 
 
-def _timed_search(expression: str, name: str) -> Callable:
+class _TimedSearch:
     """`regex` can time out, but is slower than `re`, so only patterns that could run away use it."""
-    import regex
 
-    search = regex.compile(expression, regex.DOTALL).search
+    def __init__(self, expression: str, name: str) -> None:
+        import regex
 
-    def timed(text: str, start: int, end: int) -> Any:
+        self._pattern, self._name = regex.compile(expression, regex.DOTALL), name
+
+    def __call__(self, text: str, start: int, end: int) -> Any:
         try:
-            return search(text, start, end, timeout=_SECONDS_FOR_A_SEARCH)
+            return self._pattern.search(text, start, end, timeout=_SECONDS_FOR_A_SEARCH)
         except TimeoutError:
-            raise InputError(f'the rule "{name}" ran for too long; use fewer or shorter repeats') from None
-
-    return timed
+            raise InputError(f'the rule "{self._name}" ran for too long; use fewer or shorter repeats') from None
 
 
 class Matcher:
@@ -104,19 +126,18 @@ class Matcher:
         nodes = {node for pattern in patterns for node in (pattern.node, pattern.not_after, pattern.unless)}
         forms = sorted(frozenset(".!").union(*map(_forms, nodes)))
         self._symbol = {BOUNDARY: _BOUNDARY} | {form: _FIRST_FORM + i for i, form in enumerate(forms)}
-        keys = keys_of(list(self._symbol))
-        self._index = KeyIndex(np.sort(keys))
-        self._symbols = np.append(np.array(list(self._symbol.values()))[keys.argsort()], _OTHER_WORD)
+        self._symbols = KeyTable(keys_of(list(self._symbol)), self._symbol.values(), _OTHER_WORD)
         self._needs: dict[Node, list[_Trigger]] = {}
         self._build_triggers()
         # Compiling every pattern would cost more than labelling a note does.
-        self._compiled: list[tuple | None] = [None] * len(patterns)
+        self._compiled: list[_Searches | None] = [None] * len(patterns)
 
     def _build_triggers(self) -> None:
-        size = -(-len(self._patterns) // 64) * 64
+        size = math.ceil(len(self._patterns) / 64) * 64
         satisfies = np.zeros((_FIRST_FORM + len(self._symbol), _TRIGGERS, size), bool)
         for number, pattern in enumerate(self._patterns):
             triggers = self._triggers(pattern.node)
+            # Every sentence has a boundary, so it satisfies the slots that a pattern does not use.
             satisfies[_BOUNDARY, len(triggers) :, number] = True
             for slot, trigger in enumerate(triggers):
                 satisfies[[*map(self._symbol.__getitem__, trigger.forms), *trigger.tags], slot, number] = True
@@ -145,7 +166,7 @@ class Matcher:
                 forms = frozenset().union(*(trigger.forms for trigger in chosen))
                 tags = frozenset().union(*(trigger.tags for trigger in chosen))
                 needed.append(_Trigger(sum(trigger.share for trigger in chosen), forms, tags))
-        self._needs[node] = sorted(dict.fromkeys(needed), key=itemgetter(0))[:_TRIGGERS]
+        self._needs[node] = sorted(dict.fromkeys(needed), key=attrgetter("share"))[:_TRIGGERS]
         return self._needs[node]
 
     def _tag_numbers(self, word: Word) -> frozenset[int]:
@@ -173,51 +194,64 @@ class Matcher:
         stops = Repeat(Word(frozenset(".!")), 0, 6)
         return f"(?={self._regex(stops)}{chr(_BOUNDARY)})"
 
-    def _compile(self, number: int) -> tuple:
+    def _compile(self, number: int) -> _Searches:
         pattern = self._patterns[number]
-        parts = ((pattern.node, ""), (pattern.not_after, r"\Z"), (pattern.unless, ""))
 
-        def search(node: Node, end: str) -> Callable:
+        def search(node: Node, end: str = "") -> Callable:
             if pattern.name and _ways(node) > _MOST_SAFE_WAYS:
-                return _timed_search(self._regex(node) + end, pattern.name)
+                return _TimedSearch(self._regex(node) + end, pattern.name)
             return re.compile(self._regex(node) + end, re.DOTALL).search
 
-        compiled = tuple(node and search(node, end) for node, end in parts)
-        self._compiled[number] = compiled
-        return compiled
+        searches = self._compiled[number] = _Searches(
+            search(pattern.node),
+            search(pattern.not_after, r"\Z") if pattern.not_after else None,
+            search(pattern.unless) if pattern.unless else None,
+        )
+        return searches
 
-    def _candidates(self, words: Words, symbols: Array, tags: Array) -> Iterator[tuple[int, int, int, int]]:
-        satisfied = self._satisfies.take(symbols[:-1], axis=1)
+    def possible(self, words: Words, symbols: Array, tags: Array) -> Array:
+        """Sentences by patterns: whether the sentence holds all the pattern's triggers."""
+        by_word = self._satisfies.take(symbols[:-1], axis=1)
         if self._tags_trigger and tags.any():
-            satisfied |= self._satisfies.take(tags[:-1], axis=1)
-        slots = np.bitwise_or.reduceat(satisfied, words.bounds[:-1], axis=1).reshape(_TRIGGERS, -1, len(words))
-        possible = np.unpackbits(np.ascontiguousarray((slots[0] & slots[1] & slots[2]).T).view(np.uint8), axis=1)
-        sentence, number = np.divmod(possible.view(bool).ravel().nonzero()[0], possible.shape[1])
-        start, end = 2 * words.bounds.take(sentence), 2 * words.bounds.take(sentence + 1) + 2
-        return zip(sentence.tolist(), number.tolist(), start.tolist(), end.tolist(), strict=True)
+            by_word |= self._satisfies.take(tags[:-1], axis=1)
+        by_sentence = np.bitwise_or.reduceat(by_word, words.bounds[:-1], axis=1)
+        has_all = np.bitwise_and.reduce(by_sentence.reshape(_TRIGGERS, -1, len(words)))
+        return np.unpackbits(np.ascontiguousarray(has_all.T).view(np.uint8), axis=1).view(bool)
 
-    def find(self, words: Words, tags: Array, every_match: bool = False) -> Array:
-        """Rows of sentence, pattern, first word and end word, in that order: one a pattern, or every match."""
+    def find(self, words: Words, tags: Array, every_match: bool = False) -> Matches:
+        """Each pattern's first match in each sentence, or every match."""
+        found = self._search(words, tags, every_match) if len(words) and self._patterns else []
+        return Matches(*np.array(found, np.int64).reshape(-1, 4).T)
+
+    def _search(self, words: Words, tags: Array, every_match: bool) -> list[int]:
+        """The fields of `Matches`, one match after another."""
+        symbols = self._symbols[words.key]
+        codes = np.empty((len(symbols), _WORD), "<u4")
+        codes[:, 0], codes[:, 1] = symbols, tags
+        text = codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+        possible = self.possible(words, symbols, tags)
+        sentences, numbers = np.divmod(possible.ravel().nonzero()[0], possible.shape[1])
+        # A sentence is searched with the boundaries on both its sides.
+        starts, ends = _WORD * words.bounds.take(sentences), _WORD * (words.bounds.take(sentences + 1) + 1)
+        candidates = zip(sentences.tolist(), numbers.tolist(), starts.tolist(), ends.tolist(), strict=True)
+
         found: list[int] = []
-        if len(words) and self._patterns:
-            symbols = self._symbols.take(self._index.find(words.key))
-            codes = np.empty((len(symbols), 2), "<u4")
-            codes[:, 0], codes[:, 1] = symbols, tags
-            text = codes.tobytes().decode("utf-32-le", "surrogatepass")
-            compiled = self._compiled
-            for sentence, number, start, end in self._candidates(words, symbols, tags):
-                search, not_after, unless = compiled[number] or self._compile(number)
-                match = search(text, start, end)
-                if match is None or (unless and unless(text, start, end)):
-                    continue
-                while match:
-                    at = match.start()
-                    first, last = match.span(match.lastindex or 0)
-                    first += 2 * (first == start)
-                    if last > first and not (not_after and not_after(text, max(start, at - 2 * _LOOK_BACK), at)):
-                        found += sentence, number, first // 2, last // 2
-                        if not every_match:
-                            break
-                        at = last - 2
-                    match = search(text, at + 2, end) if at + 4 < end else None
-        return np.array(found, np.int64).reshape(-1, 4)
+        compiled = self._compiled
+        for sentence, number, start, end in candidates:
+            search, not_after, unless = compiled[number] or self._compile(number)
+            match = search(text, start, end)
+            if match is None or (unless and unless(text, start, end)):
+                continue
+            while match:
+                at = match.start()
+                first, last = match.span(match.lastindex or 0)
+                if first == start:  # The boundary is no word to report.
+                    first += _WORD
+                if last > first and not (not_after and not_after(text, max(start, at - _WORD * _LOOK_BACK), at)):
+                    found += sentence, number, first // _WORD, last // _WORD
+                    if not every_match:
+                        break
+                    at = last - _WORD
+                match = search(text, at + _WORD, end) if at + 2 * _WORD < end else None
+        return found

@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 
 import numpy as np
 from spacy.attrs import SENT_START
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from ..arrays import Array, owners
 from ..errors import InputError
-from ..span_groups import SENTENCES
+from ..span_groups import SENTENCES, AnchoredSpans, anchor, spans_in
 from .boundaries import after_line_breaks, after_stops
 from .pieces import NEW_LINE, Pieces, split_tokens
 
@@ -61,7 +61,7 @@ def find_sentences(docs: list[Doc], mode: str) -> Sentences:
     for is_given, (doc, start, stop) in zip(given, sentences.by_doc(), strict=True):
         if not is_given:
             spans = [Span(doc, *tokens) for tokens in sentences.token_ranges[start:stop]]
-            doc.spans[SENTENCES] = SpanGroup(doc, name=SENTENCES, spans=spans)
+            doc.spans[SENTENCES] = AnchoredSpans(doc, name=SENTENCES, spans=spans)
     _set_token_boundaries(sentences)
     return sentences
 
@@ -78,14 +78,15 @@ def _starts(pieces: Pieces, mode: str) -> Array:
 
 
 def _split_glued_tokens(pieces: Pieces, starts: Array) -> None:
-    """Split tokens such as "end!Next". One that is annotated stays whole, and its boundary is dropped."""
+    """Split tokens such as "end!Next". One that is parsed or in an entity stays whole, and its boundary is dropped."""
     inside = (starts[1:] & (pieces.opening_token[1:] == pieces.closing_token[:-1])).nonzero()[0] + 1
     for number, group in groupby(inside.tolist(), pieces.doc_of):
         doc, cuts = pieces.docs[number], list(group)
-        if doc.spans or doc.has_annotation("DEP") or doc.has_annotation("ENT_IOB"):
-            starts[cuts] = False
-        else:
-            split_tokens(doc, pieces.start[cuts].tolist())
+        is_parsed, first_token = doc.has_annotation("DEP"), pieces.token_bounds[number]
+        starts[cuts] = [not (is_parsed or doc[int(token - first_token)].ent_type) for token in pieces.token[cuts]]
+        split_tokens(doc, pieces.start[cuts][starts[cuts]].tolist())
+        for spans in doc.spans.values():
+            anchor(spans)
     if len(inside):
         pieces.follow_splits(inside[starts[inside]])
 
@@ -93,12 +94,12 @@ def _split_glued_tokens(pieces: Pieces, starts: Array) -> None:
 def _with_given(found: Sentences) -> Sentences:
     pieces = found.pieces
     edges, doc_bounds = [], [0]
-    for (doc, start, stop), offset in zip(found.by_doc(), pieces.token_bounds.tolist(), strict=False):
+    for (doc, start, stop), (low, high) in zip(found.by_doc(), pairwise(pieces.doc_bounds.tolist()), strict=True):
         if SENTENCES in doc.spans:
-            tokens = [edge + offset for span in doc.spans[SENTENCES] for edge in (span.start, span.end)]
-            if any(earlier > later for earlier, later in pairwise(tokens)):
+            offsets = [edge for span in spans_in(doc.spans[SENTENCES]) for edge in (span.start_char, span.end_char)]
+            if any(earlier > later for earlier, later in pairwise(offsets)):
                 raise InputError(f'doc.spans["{SENTENCES}"] must be in text order and must not overlap')
-            edges.append(pieces.token.searchsorted(tokens).reshape(-1, 2))
+            edges.append(low + pieces.start[low:high].searchsorted(offsets).reshape(-1, 2))
         else:
             edges.append(np.column_stack([found.first[start:stop], found.end[start:stop]]))
         doc_bounds.append(doc_bounds[-1] + len(edges[-1]))

@@ -9,7 +9,7 @@ from ..training_data.vocabulary import document_counts
 
 def fit_lookup(data: TrainingSet, min_documents: int, base: Lookup | None = None) -> Lookup:
     """Only labels that are known for a line count. Where the corpus has a say, it overrides `base`."""
-    gold = data.firm
+    gold = data.countable
     labelled = ~np.isnan(gold).all(axis=1)
     lines, gold = line_keys(data.words)[labelled], gold[labelled]
     distinct, documents = document_counts(lines, data.group[labelled])

@@ -1,94 +1,104 @@
 """Picks one label's voters and threshold from their scores on held-out sentences."""
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 from sklearn.metrics import precision_recall_fscore_support
 
 from ..arrays import Array
-from ..labelling.classifiers import Union
+from ..labelling.classifiers import Calibration, HeldOutScore, VoterUnion
 
 RULES = "rules"
 # For calibrated scores the best threshold is half the F1, so it is never above 0.5.
 USUAL_THRESHOLD = 0.38
 _THRESHOLDS = np.arange(0.2, 0.505, 0.02)
+_BLUR = 0.15  # In logits.
 _GAIN_TO_JOIN = 0.004
-_USUAL_SHARE = 0.25
+_STIFFNESS = np.array(Calibration(slope=8.0, intercept=2.0))
 
 
-def calibrate(logits: Array, positive: Array, weights: Array, prior: list[float]) -> list[float]:
-    """Platt's slope and intercept, held near `prior` where examples are few."""
+def calibrate(logits: Array, positive: Array, weights: Array, prior: Calibration) -> Calibration:
+    """Platt's scaling, held near `prior` where examples are few."""
     inputs = np.column_stack([logits, np.ones(len(logits))])
-    stiffness = np.array([8.0, 2.0])
 
     def loss_and_gradient(line: Array) -> tuple[float, Array]:
         fitted, away = inputs @ line, line - prior
-        loss = weights @ (np.logaddexp(0, fitted) - positive * fitted) + stiffness @ away**2 / 2
-        return loss, inputs.T @ (weights * (expit(fitted) - positive)) + stiffness * away
+        loss = weights @ (np.logaddexp(0, fitted) - positive * fitted) + _STIFFNESS @ away**2 / 2
+        return loss, inputs.T @ (weights * (expit(fitted) - positive)) + _STIFFNESS * away
 
     found = minimize(loss_and_gradient, prior, jac=True, method="L-BFGS-B", bounds=[(0.01, None), (None, None)])
-    return found.x.round(4).tolist()
+    return Calibration(*found.x.round(4).tolist())
 
 
-def best_share(own: Array, other: Array, positive: Array, weights: Array) -> float:
-    """The share of `other` that gives a blend of logits the least log loss; near the usual where data are few."""
-
-    def loss(share: float) -> float:
-        blend = (1 - share) * own + share * other
-        return weights @ (np.logaddexp(0, blend) - positive * blend) + 50 * (share - _USUAL_SHARE) ** 2
-
-    return min(np.arange(0, 0.81, 0.05).round(2).tolist(), key=loss)
+class _Cut(NamedTuple):
+    threshold: float
+    f1: float
 
 
-def _best_threshold(scores: Array, positive: Array, weights: Array) -> tuple[float, float]:
-    """The F1 and its threshold. Decisions are blurred, so that no single sentence picks the threshold."""
-    given = expit((logit(scores.clip(1e-6, 1 - 1e-6))[:, None] - logit(_THRESHOLDS)) / 0.15)
-    f1 = 2 * (weights * positive) @ given / (weights @ given + weights @ positive + 1e-9)
-    caution = 4 * (_THRESHOLDS - USUAL_THRESHOLD) ** 2 / np.sqrt(positive.sum() + 1)
-    best = (f1 - caution).argmax()
-    return float(f1[best]), round(float(_THRESHOLDS[best]), 2)
+@dataclass
+class _Scores:
+    """Each voter's probabilities for one label, NaN where it saw the sentence in training, and the right answers."""
+
+    by_voter: dict[str, Array]
+    positive: Array
+    weights: Array
+
+    def highest(self, voters: list[str]) -> Array:
+        return np.max([self.by_voter[voter] for voter in voters], axis=0)
+
+    def best_cut(self, voters: list[str], rows: Array) -> _Cut:
+        """Decisions are blurred, so that no single sentence picks the threshold."""
+        scores, positive, weights = self.highest(voters)[rows], self.positive[rows], self.weights[rows]
+        given = expit((logit(scores.clip(1e-6, 1 - 1e-6))[:, None] - logit(_THRESHOLDS)) / _BLUR)
+        f1 = 2 * (weights * positive) @ given / (weights @ given + weights @ positive + 1e-9)
+        caution = 4 * (_THRESHOLDS - USUAL_THRESHOLD) ** 2 / np.sqrt(positive.sum() + 1)
+        best = (f1 - caution).argmax()
+        return _Cut(round(float(_THRESHOLDS[best]), 2), float(f1[best]))
+
+    def clearly_better(self, these: list[str], those: list[str]) -> bool:
+        rows = ~np.isnan(self.highest(these + those))
+        margin = _GAIN_TO_JOIN + 1 / (self.positive[rows].sum() + 1)
+        return self.best_cut(these, rows).f1 > self.best_cut(those, rows).f1 + margin
+
+    def members(self) -> list[str]:
+        """The first voter leads unless another is clearly better. Others join when they clearly raise F1."""
+        first, *others = self.by_voter
+        members = [first]
+        for voter in others:
+            if self.clearly_better([voter], members) and not self.clearly_better([*members, voter], [voter]):
+                members = [voter]
+            elif self.clearly_better([*members, voter], members):
+                members.append(voter)
+        return members
 
 
-def tune_union(
-    logits: dict[str, Array], rule_scores: Array, positive: Array, weights: Array, base: Union | None
-) -> tuple[Union, bool]:
-    """The union, and whether the rules are in it. A logit is NaN where its voter saw the sentence in training.
+class Choice(NamedTuple):
+    union: VoterUnion
+    with_rules: bool
 
-    The first voter leads unless another is clearly better. Others join when they clearly raise F1.
-    """
-    lines, scores = {}, {}
+
+def choose_union(
+    logits: dict[str, Array], rule_scores: Array, positive: Array, weights: Array, base: VoterUnion | None = None
+) -> Choice:
+    """`logits` is by voter, the leader first, and is NaN where a voter saw the sentence in training."""
+    lines, probabilities = {}, {}
     for voter, values in logits.items():
         judged = ~np.isnan(values)
-        prior = base.voters.get(voter, [1.0, 0.0]) if base else [1.0, 0.0]
-        slope, intercept = lines[voter] = calibrate(values[judged], positive[judged], weights[judged], prior)
-        scores[voter] = expit(values * slope + intercept)
-    scores[RULES] = rule_scores
+        prior = base.voters.get(voter, Calibration()) if base else Calibration()
+        line = lines[voter] = calibrate(values[judged], positive[judged], weights[judged], prior)
+        probabilities[voter] = expit(values * line.slope + line.intercept)
+    scores = _Scores(probabilities | {RULES: rule_scores}, positive, weights)
 
-    def judge(voters: list[str], rows: Array) -> tuple[float, float]:
-        highest = np.max([scores[voter][rows] for voter in voters], axis=0)
-        return _best_threshold(highest, positive[rows], weights[rows])
-
-    def clearly_better(these: list[str], those: list[str]) -> bool:
-        rows = ~np.isnan(sum(scores[voter] for voter in these + those))
-        margin = _GAIN_TO_JOIN + 1 / (positive[rows].sum() + 1)
-        return judge(these, rows)[0] > judge(those, rows)[0] + margin
-
-    first, *others = scores
-    members = [first]
-    for voter in others:
-        if clearly_better([voter], members) and not clearly_better([*members, voter], [voter]):
-            members = [voter]
-        elif clearly_better([*members, voter], members):
-            members.append(voter)
-    highest = np.max([scores[voter] for voter in members], axis=0)
+    members = scores.members()
+    highest = scores.highest(members)
     rows = ~np.isnan(highest)
-    _, threshold = judge(members, rows)
-    precision, recall, _, examples = precision_recall_fscore_support(
+    threshold = scores.best_cut(members, rows).threshold
+    [precision], [recall], _, [examples] = precision_recall_fscore_support(
         positive[rows], highest[rows] >= threshold, labels=[1], zero_division=0
     )
-    held_out = {
-        "precision": round(precision.item(), 3),
-        "recall": round(recall.item(), 3),
-        "examples": int(examples[0]),
-    }
-    return Union(threshold, {voter: lines[voter] for voter in members if voter != RULES}, held_out), RULES in members
+    held_out = HeldOutScore(round(float(precision), 3), round(float(recall), 3), int(examples))
+    voters = {voter: lines[voter] for voter in members if voter != RULES}
+    return Choice(VoterUnion(threshold, voters, held_out), RULES in members)

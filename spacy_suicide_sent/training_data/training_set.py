@@ -1,88 +1,93 @@
 """Labelled Docs as the arrays that training works on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from spacy.tokens import Doc
 
 from ..arrays import Array, owners
 from ..errors import InputError
+from ..results.sentence_labels import SentenceLabels
 from ..schemes import clean_label
-from ..span_groups import EMOTIONS, SENTENCES, overlapping
 from ..text.reading import read_words
 from ..text.words import Words
+from .folds import grouped_folds
 
-_LEAST_FIRM_WEIGHT = 0.25
+_LEAST_COUNTABLE_WEIGHT = 0.25
+
+
+def labels_in(corpus: Sequence[SentenceLabels]) -> set[str]:
+    if not corpus:
+        raise InputError("the corpus has no labelled sentence")
+    if not (found := {clean_label(span.label_) for labels in corpus for span in labels.group}):
+        raise InputError("no sentence in the corpus has a label")
+    return found
 
 
 @dataclass
 class TrainingSet:
-    """`targets` is sentences by labels, NaN where unknown. The rows that a model labelled are `taught`."""
+    """A row for each sentence. `targets` has a column for each label, and is NaN where that is unknown.
+
+    The rows that are `predicted` hold another model's scores. A `group` is a document, or an author.
+    """
 
     words: Words
     labels: tuple[str, ...]
     targets: Array
     weights: Array
-    taught: Array
-    document: Array
+    predicted: Array
     group: Array
 
     @classmethod
-    def from_docs(cls, docs: list[Doc], other_labels: tuple[str, ...] = (), mode: str = "auto") -> "TrainingSet":
-        """Reads `doc.spans["emotions"]` and its attrs, which docs/training.md describes.
-
-        `other_labels` come first among the columns, whether or not the Docs have them.
-        """
-        docs = [doc for doc in docs if EMOTIONS in doc.spans]
-        if not docs:
-            raise InputError("the corpus has no labelled sentence")
-        words = read_words(docs, mode)
-        found = {clean_label(span.label_) for doc in docs for span in doc.spans[EMOTIONS]}
-        if not found:
-            raise InputError("no sentence in the corpus has a label")
-        labels = (*other_labels, *sorted(found.difference(other_labels)))
-        targets = np.concatenate([_targets(doc, labels) for doc in docs])
+    def of(cls, corpus: Sequence[SentenceLabels], labels: tuple[str, ...], mode: str = "auto") -> "TrainingSet":
+        """Any other label in the corpus is passed over."""
+        words = read_words([one.doc for one in corpus], mode)
+        targets = np.concatenate([_targets(one, labels) for one in corpus])
         targets[words.blank] = np.nan
 
-        attrs = [doc.spans[EMOTIONS].attrs for doc in docs]
-        document = owners(words.sentences.doc_bounds)
-        weights = np.array([settings.get("training_weight", 1) for settings in attrs], np.float32)
-        taught = np.array(["scores" in settings for settings in attrs])
-        names = [f"group {settings['group']}" if "group" in settings else str(i) for i, settings in enumerate(attrs)]
+        annotations = [one.annotation for one in corpus]
+        weights = np.array([annotation.training_weight for annotation in annotations], np.float32)
+        predicted = np.array([one.is_prediction for one in corpus])
+        names = [str(i) if one.group is None else f"group {one.group}" for i, one in enumerate(annotations)]
         group = np.unique(names, return_inverse=True)[1]
-        return cls(words, labels, targets, weights[document], taught[document], document, group[document])
+        document = owners(words.sentences.doc_bounds)
+        return cls(words, labels, targets, weights[document], predicted[document], group[document])
 
-    @property
-    def gold(self) -> Array:
-        """`targets` with the taught rows unknown."""
-        return np.where(self.taught[:, None], np.nan, self.targets)
+    def __len__(self) -> int:
+        return len(self.targets)
 
-    @property
-    def firm(self) -> Array:
-        """`gold` for the methods that count sentences and cannot weigh them: without the very light ones."""
-        return np.where(self.weights[:, None] < _LEAST_FIRM_WEIGHT, np.nan, self.gold)
+    @cached_property
+    def countable(self) -> Array:
+        """`targets` for the methods that count sentences and cannot weigh them: no predictions, nor very light rows."""
+        is_left_out = self.predicted | (self.weights < _LEAST_COUNTABLE_WEIGHT)
+        return np.where(is_left_out[:, None], np.nan, self.targets)
 
-    def folds(self, count: int, seed: int) -> Array:
-        """Each sentence's fold. A group stays in one, and taught sentences are in none (-1)."""
-        groups = np.unique(self.group[~self.taught])
-        fold = np.full(self.group.max(initial=0) + 1, -1)
-        if len(groups) > 1:
-            fold[np.random.default_rng(seed).permutation(groups)] = np.arange(len(groups)) % count
-        return np.where(self.taught, -1, fold[self.group])
+    def folds(self, count: int, seed: int) -> list[Array]:
+        """A mask of each fold's rows. Predicted rows are in none."""
+        gold = (~self.predicted).nonzero()[0]
+        rows = np.arange(len(self))
+        return [np.isin(rows, gold[fold]) for fold in grouped_folds(self.group[gold], count, seed)]
 
 
-def _targets(doc: Doc, labels: tuple[str, ...]) -> Array:
-    sentences, emotions = doc.spans[SENTENCES], doc.spans[EMOTIONS]
-    targets = np.zeros((len(sentences), len(labels)), np.float32)
-    if "scores" in emotions.attrs:
-        targets[:] = np.nan
-        for label, scores in zip(emotions.attrs["labels"], zip(*emotions.attrs["scores"], strict=True), strict=False):
+def _targets(document: SentenceLabels, labels: tuple[str, ...]) -> Array:
+    if document.is_prediction:
+        predictions = document.predictions
+        scores = np.reshape(predictions.scores, (len(predictions.scores), len(predictions.labels)))
+        targets = np.full((len(scores), len(labels)), np.nan, np.float32)
+        for label, column in zip(predictions.labels, scores.T, strict=True):
             if label in labels:
-                targets[:, labels.index(label)] = scores
+                targets[:, labels.index(label)] = column
+        targets[list(predictions.not_english)] = np.nan
         return targets
-    if (covers := emotions.attrs.get("covers")) is not None:
-        targets[:, ~np.isin(labels, [clean_label(label) for label in covers])] = np.nan
-    for span in emotions:
-        targets[overlapping(sentences, span), labels.index(clean_label(span.label_))] = 1
-    targets[list(emotions.attrs.get("unlabelled", ()))] = np.nan
-    return targets
+
+    covers = document.annotation.covers
+    considered = labels if covers is None else [clean_label(label) for label in covers]
+    absent = [0.0 if label in considered else np.nan for label in labels]
+    rows = [
+        [np.nan] * len(labels)
+        if given is None
+        else [1 if label in given else no for label, no in zip(labels, absent, strict=True)]
+        for given in document.by_sentence()
+    ]
+    return np.array(rows, np.float32).reshape(-1, len(labels))

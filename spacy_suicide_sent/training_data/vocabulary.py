@@ -1,15 +1,14 @@
 """Chooses the n-grams that a model may keep, and builds the matrices that every voter learns from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Array, KeyIndex
-from ..labelling.classifiers import Classifiers
 from ..text.lexicon import word_list
-from ..text.ngrams import CONTEXT_SLOT, SLOTS, WIDTHS, Features, ngram_keys, renumbering
+from ..text.ngrams import IN_CONTEXT, SLOTS, WIDTHS, FoundNgrams, ngram_keys
 from ..text.word_types import SHAPES
 from ..text.words import SPECIAL_FORMS, Words, keys_of
 from .training_set import TrainingSet
@@ -48,11 +47,13 @@ def possible_names(words: Words) -> Array:
 
 @dataclass
 class Vocabulary:
-    """`keys` are sorted n-gram hashes. `present` is sentences by n-grams; `example` is a slot of each."""
+    """`keys` are sorted n-gram hashes. `present` is sentences by n-grams; `example` is a slot of each.
+
+    `private` marks the positions of the words that may be names, which are in no n-gram.
+    """
 
     words: Words
     keys: Array
-    features: Features
     present: csr_matrix
     example: Array
     private: Array
@@ -61,7 +62,8 @@ class Vocabulary:
     def of(cls, data: TrainingSet, min_documents: int) -> "Vocabulary":
         words = data.words
         private = possible_names(words)[:-1]
-        keys = ngram_keys(words)
+        every_key = ngram_keys(words)
+        keys = every_key.copy()
         for slot, width in enumerate(WIDTHS):
             for back in range(width):
                 keys[np.roll(private, back), slot] = 0
@@ -70,32 +72,20 @@ class Vocabulary:
         frequent = (-counts).argsort(kind="stable")[:MOST_NGRAMS]
         kept = np.sort(distinct[frequent[counts[frequent] >= min_documents]])
 
-        features = Features.find(words, KeyIndex(kept))
-        ones = np.ones(len(features.row), np.float32)
-        present = csr_matrix((ones, features.row, features.bounds), (len(words), len(kept)), copy=True)
+        found = FoundNgrams.of(words, every_key, KeyIndex(kept))
+        ones = np.ones(len(found.row), np.float32)
+        present = csr_matrix((ones, found.row, found.bounds), (len(words), len(kept)), copy=True)
         example = np.zeros(len(kept), np.int64)
-        example[features.row] = features.slot
-        return cls(words, kept, features, present, example, private)
+        example[found.row] = found.slot
+        return cls(words, kept, present, example, private)
 
     @property
     def plain(self) -> Array:
         """The columns that are 1- to 3-grams, as in the paper."""
-        return (self.example % SLOTS != CONTEXT_SLOT).nonzero()[0]
-
-    def features_among(self, columns: Array) -> Features:
-        return self.features.among(renumbering(columns, len(self.keys)))
+        return (self.example % SLOTS != IN_CONTEXT).nonzero()[0]
 
     def spelling(self, column: int) -> str:
         """An n-gram in words. A model holds no word in the clear that is not in the dictionary."""
         position, slot = divmod(int(self.example[column]), SLOTS)
         forms = self.words.forms(np.arange(position + 1 - WIDTHS[slot], position + 1))
         return " ".join(form if not form.isalpha() or form in word_list("common") else "<rare word>" for form in forms)
-
-
-def on_shared_ngrams(classifiers: Classifiers, vocabulary: Vocabulary) -> Classifiers:
-    """Renumbers the Naive Bayes and RIPPER rows, from the vocabulary's to those of the model's own n-grams."""
-    voters = [voter for voter in (classifiers.naive_bayes, classifiers.ripper) if voter]
-    ngrams = np.unique(np.concatenate([classifiers.ngrams, *(vocabulary.keys[voter.rows] for voter in voters)]))
-    for voter in voters:
-        voter.rows = ngrams.searchsorted(vocabulary.keys[voter.rows])
-    return replace(classifiers, ngrams=ngrams)

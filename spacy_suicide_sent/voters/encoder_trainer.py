@@ -1,143 +1,143 @@
-"""Fine-tunes the encoder voter's low-rank adapter and head."""
+"""Fine-tunes the encoder voter's low-rank adapters and head."""
 
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
-from ..arrays import Array
+from ..arrays import Array, sigmoid
 from ..extras import require
-from ..text.words import Words
-from ..training_data.training_set import TrainingSet
-from ..training_settings import TrainingSettings
-from .encoder import Encoder, Window, batches_of, device_and_dtype, load_base, piece_logits, signature, windows_of
+from .encoder import Encoder
+from .fine_tuning import FineTuning, drawn_batches, label_loss, sentence_vectors, without_dropout
+from .linear import Linear
+from .pretrained import DEFAULT_BASE, device_and_dtype, load_pretrained
+from .trainer import NEW_LABEL_LOGIT, Task, Trainer
+from .transformer_trainer import USUAL_SHARE, best_linear_share, widened
+from .word_pieces import Window
 
-DEFAULT_BASE = "sentence-transformers/all-mpnet-base-v2"
 DEFAULT_LAYERS = 9
 RANK = 16
 _SCALE = 2
-_PIECES_PER_BATCH = 640
 _LEARNING_RATE = 7e-4
 _HEAD_LEARNING_RATE = 4e-3
 _PACE_FROM_A_BASE = 0.25
 _LAST_PASS_PACE = 0.2
 
 
-class EncoderTrainer:
-    """Starts from `start`, whose head has a row for each label, or else from the pretrained `base`."""
+class EncoderTrainer(Trainer):
+    """It learns once from all but the held-out rows, is judged on those, and then takes them in gently."""
 
-    def __init__(
-        self,
-        words: Words,
-        targets: Array,
-        weights: Array,
-        base: str,
-        layers: int | None,
-        seed: int,
-        start: Encoder | None = None,
-    ) -> None:
+    adapts = leads = is_slow = True
+
+    def __init__(self, task: Task, base: Encoder | None = None) -> None:
         require("encoder", "torch", "transformers", "peft")
+        import torch
+
+        super().__init__(task, base)
+        settings, data = task.settings, task.data
+        torch.manual_seed(settings.seed)
+        if base:
+            self._name, self._folder, self._pretrained = base.base, base.base_folder, base.load_base()
+        else:
+            self._name, self._folder = settings.encoder_base or DEFAULT_BASE, None
+            layers = settings.encoder_layers or (DEFAULT_LAYERS if self._name == DEFAULT_BASE else None)
+            self._pretrained = load_pretrained(self._name, layers)
+        self._revision = (base and base.revision) or self._pretrained.revision
+        self._embedding_sample, self._weight_norms = (
+            self._pretrained.embedding_sample(),
+            self._pretrained.weight_norms(),
+        )
+        self._add_adapters_and_head()
+        self._pace, self._linear_share = _PACE_FROM_A_BASE if base else 1, USUAL_SHARE
+
+        self._labelled = ~np.isnan(data.targets).all(axis=1)
+        windows = self._pretrained.word_pieces.windows(data.words, self._labelled.nonzero()[0])
+        self._first_window = {window.sentence: window for window in reversed(windows)}
+        self._targets = data.targets.copy()
+        if base:
+            self._start_from(widened(base, data.labels))
+
+    def _add_adapters_and_head(self) -> None:
         import peft
         import torch
 
-        torch.manual_seed(seed)
-        self._random = np.random.default_rng(seed)
-        self._targets, self._weights = targets, weights
-        self._base, self._base_folder = base, start.base_folder if start else None
-        tokenizer, network = start.load_base() if start else load_base(base, layers)
-        self._signature = signature(network)
-        self._windows: dict[int, Window] = {}
-        for window in windows_of(words, tokenizer):
-            self._windows.setdefault(window.sentence, window)
-
-        self._device, self._dtype = device_and_dtype()
-        network.pooler = None
-        for module in network.modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = 0  # It costs a third of the time on a CPU, and the low rank regularises.
-        names = [name for name, module in network.named_modules() if isinstance(module, torch.nn.Linear)]
+        transformer, (device, dtype) = without_dropout(self._pretrained.transformer), device_and_dtype()
+        names = [name for name, module in transformer.named_modules() if isinstance(module, torch.nn.Linear)]
         config = peft.LoraConfig(r=RANK, lora_alpha=RANK * _SCALE, target_modules=names)
-        self._network = peft.inject_adapter_in_model(config, network).to(self._device)
-        self._adapters = {name: network.get_submodule(name) for name in names}
-        for adapter in self._adapters.values():
-            adapter.base_layer.to(self._dtype)
-            adapter.cast_input_dtype_enabled = False
-        self._head = torch.nn.Linear(network.config.hidden_size, targets.shape[1]).to(self._device)
-        torch.nn.init.constant_(self._head.bias, -3)
-        if start:
-            for name, (parameter, scale) in self._parameters().items():
-                parameter.data.copy_(torch.tensor(start.weights[name]) / scale)
+        peft.inject_adapter_in_model(config, transformer).to(device)
+        self._adapters: dict[str, Any] = {}
+        for name in names:
+            module = transformer.get_submodule(name)
+            module.base_layer.to(dtype)
+            module.cast_input_dtype_enabled = False
+            self._adapters[f"{name}.down"] = module.lora_A["default"].weight
+            self._adapters[f"{name}.up"] = module.lora_B["default"].weight
+        self._head = torch.nn.Linear(transformer.config.hidden_size, len(self.task.data.labels)).to(device)
+        torch.nn.init.constant_(self._head.bias, NEW_LABEL_LOGIT)
 
-    def _parameters(self) -> dict[str, tuple[Any, int]]:
-        """Each trained tensor under its saved name, with the factor that saving folds into it."""
-        parameters = {"head.weight": (self._head.weight, 1), "head.bias": (self._head.bias, 1)}
-        for name, adapter in self._adapters.items():
-            parameters[f"{name}.down"] = adapter.lora_A["default"].weight, 1
-            parameters[f"{name}.up"] = adapter.lora_B["default"].weight, _SCALE
-        return parameters
-
-    def train(self, rows: Array, epochs: float, pace: float = 1, progress: bool = False) -> None:
-        """In each epoch a sentence of weight w is drawn w times on average. `pace` scales the learning rate."""
+    def _start_from(self, base: Encoder) -> None:
         import torch
 
-        batches = self._schedule(rows, epochs)
-        parameters = [parameter for parameter, _ in self._parameters().values()]
-        groups = [{"params": parameters[:2], "lr": _HEAD_LEARNING_RATE * pace}, {"params": parameters[2:]}]
-        optimizer = torch.optim.AdamW(groups, _LEARNING_RATE * pace, weight_decay=0.01, fused=True)
-        steps = max(len(batches), 1)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimizer, lambda step: min((step + 1) / (0.06 * steps + 1), 1 - step / steps)
+        for name, parameter in self._adapters.items():
+            parameter.data.copy_(torch.tensor(base.adapters[name]) / _saved_scale(name))
+        self._head.weight.data.copy_(torch.tensor(base.head_weights))
+        self._head.bias.data.copy_(torch.tensor(base.head_bias))
+        # All labels share the adapters, so one that the corpus does not use is held to what the base says of it.
+        if len(unused := np.isnan(self._targets).all(axis=0).nonzero()[0]):
+            rows = self._labelled.nonzero()[0]
+            self._targets[np.ix_(rows, unused)] = sigmoid(base.read(self.task.data.words, rows).logits[rows][:, unused])
+
+    def train(self, rows: Array, epochs: float, pace: float) -> None:
+        """On the rows with these numbers. `pace` scales the learning rates."""
+        settings = self.task.settings
+        windows = [self._first_window[row] for row in rows.tolist()]
+        groups = [
+            {"params": list(self._head.parameters()), "lr": _HEAD_LEARNING_RATE * pace},
+            {"params": list(self._adapters.values()), "lr": _LEARNING_RATE * pace},
+        ]
+        batches = drawn_batches(windows, self.task.data.weights[rows], epochs, settings.seed)
+        FineTuning(groups, batches, self._targets, settings.checkpoints, settings.progress).run(self._loss)
+
+    def _loss(self, batch: list[Window], targets: Array) -> Any:
+        return label_loss(self._head(sentence_vectors(self._pretrained.transformer, batch)), targets)
+
+    def voter(self) -> Encoder:
+        def saved(parameter: Any, scale: int = 1) -> Array:
+            return (parameter.detach().cpu().numpy() * scale).astype(np.float16)
+
+        return Encoder(
+            labels=self.task.data.labels,
+            head_weights=saved(self._head.weight),
+            head_bias=saved(self._head.bias),
+            linear_share=self._linear_share,
+            base=self._name,
+            revision=self._revision,
+            layers=self._pretrained.transformer.config.num_hidden_layers,
+            adapters={name: saved(parameter, _saved_scale(name)) for name, parameter in self._adapters.items()},
+            embedding_sample=self._embedding_sample,
+            weight_norms=self._weight_norms,
+            base_folder=self._folder,
         )
-        for batch in tqdm(batches, "Fine-tuning the encoder", disable=not progress, leave=False):
-            targets = torch.tensor(self._targets[[window.sentence for window in batch]], device=self._device)
-            with torch.autocast(self._device.type, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
-                logits = piece_logits(self._network, self._head, batch).sum(1)
-            known = ~targets.isnan()
-            loss = torch.nn.functional.binary_cross_entropy_with_logits(logits[known], targets[known], reduction="sum")
-            (loss / 32).backward()
-            torch.nn.utils.clip_grad_norm_(parameters, 2.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
 
-    def _schedule(self, rows: Array, epochs: float) -> list[list[Window]]:
-        rounds = int(np.ceil(epochs))
-        chance = self._random.random(len(rows))
-        share = self._weights[rows] * epochs / rounds
-        batches = []
-        for done in range(rounds):
-            draws = (np.floor(share * (done + 1) + chance) - np.floor(share * done + chance)).astype(int)
-            drawn = self._random.permutation(rows.repeat(draws))
-            made = list(batches_of([self._windows[row] for row in drawn.tolist()], _PIECES_PER_BATCH))
-            batches += [made[i] for i in self._random.permutation(len(made))]
-        return batches
+    def fit(self, rows: Array, labels: tuple[str, ...]) -> Encoder:
+        self.train((rows & self._labelled).nonzero()[0], self.task.settings.epochs, self._pace)
+        return self.voter()
 
-    def encoder(self) -> Encoder:
-        weights = {
-            name: (parameter.detach().cpu().numpy() * scale).astype(np.float16)
-            for name, (parameter, scale) in self._parameters().items()
-        }
-        layers = self._network.config.num_hidden_layers
-        return Encoder(self._base, layers, {**weights, "signature": self._signature}, self._base_folder)
+    def held_out_logits(self) -> Array:
+        task, held = self.task, self.task.held_out
+        logits = task.no_logits()
+        logits[held] = self.fit(~held, task.data.labels).read(task.data.words, held.nonzero()[0]).logits[held]
+        self._linear_share = best_linear_share(task, logits)
+        return self.voter().blended(logits, task.held_out_logits[Linear.name])
+
+    def final(self, chosen: tuple[str, ...]) -> Encoder:
+        """The held-out rows go among as many others, and barely move the scores."""
+        held = self.task.held_out
+        seen, unseen = (self._labelled & ~held).nonzero()[0], (self._labelled & held).nonzero()[0]
+        others = np.random.default_rng(self.task.settings.seed).permutation(seen)[: len(unseen)]
+        self.train(np.concatenate([unseen, others]), 1, _LAST_PASS_PACE * self._pace)
+        return self.voter()
 
 
-def fit_encoder(
-    data: TrainingSet, held: Array, settings: TrainingSettings, start: Encoder | None
-) -> tuple[Encoder, Array]:
-    """The encoder, and its logits for the `held` sentences from before it saw them."""
-    layers: int | None
-    if start:
-        base, layers = start.base, start.layers
-    else:
-        base = settings.encoder_base or DEFAULT_BASE
-        layers = settings.encoder_layers or (DEFAULT_LAYERS if base == DEFAULT_BASE else None)
-    trainer = EncoderTrainer(data.words, data.targets, data.weights, base, layers, settings.seed, start)
-    pace = _PACE_FROM_A_BASE if start else 1
-    labelled = ~np.isnan(data.targets).all(axis=1)
-    seen, unseen = (labelled & ~held).nonzero()[0], (labelled & held).nonzero()[0]
-    trainer.train(seen, settings.epochs, pace, settings.progress)
-    logits = trainer.encoder().logits(data.words, held)[0][held]
-    # A gentle last pass takes in the held-out sentences, among as many others, and barely moves the scores.
-    others = np.random.default_rng(settings.seed).permutation(seen)[: len(unseen)]
-    trainer.train(np.concatenate([unseen, others]), 1, _LAST_PASS_PACE * pace, settings.progress)
-    return trainer.encoder(), logits
+def _saved_scale(adapter: str) -> int:
+    """Saving folds the adapters' scale into their upper halves."""
+    return _SCALE if adapter.endswith(".up") else 1

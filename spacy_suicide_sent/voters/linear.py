@@ -2,30 +2,52 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, KeyIndex, sum_runs
-from ..text.ngrams import SLOTS, Contributions, Features, character_keys
+from ..arrays import Array, KeyIndex, first_in_group, sum_runs
+from ..rules.rule_set import RuleHits
+from ..text.ngrams import character_ngrams
 from ..text.words import Words
+from .base import Batch, Opinion, Voter
+from .contributions import Contributions
+
+if TYPE_CHECKING:
+    from .trainer import Trainer
 
 
 def length_scale(words: Words) -> Array:
     """Damps the evidence of long sentences, which hold many weak n-grams."""
-    return (words.bounds[1:] - words.bounds[:-1] + 2).astype(np.float32) ** np.float32(-0.5)
+    return (np.diff(words.bounds) + 2).astype(np.float32) ** np.float32(-0.5)
 
 
-def rule_features(hits: Array, rule_labels: Array) -> tuple[Array, Array]:
-    """Sentences and feature numbers: one feature per rule, then one per label for "any of its rules"."""
-    count = len(rule_labels)
-    any_rule = np.unique((hits[:, 0] << 20) | rule_labels.take(hits[:, 1]))
-    return np.append(hits[:, 0], any_rule >> 20), np.append(hits[:, 1], count + (any_rule & 0xFFFFF))
+class RuleFeatures(NamedTuple):
+    """In order of sentence. There is a feature for each rule, then one for each label: "any of its rules"."""
+
+    sentence: Array
+    feature: Array
+
+    @classmethod
+    def of(cls, hits: RuleHits, rule_labels: Array) -> "RuleFeatures":
+        label = rule_labels.take(hits.rule)
+        is_first = first_in_group(hits.sentence, label)
+        sentence = np.append(hits.sentence, hits.sentence[is_first])
+        feature = np.append(hits.rule, len(rule_labels) + label[is_first])
+        order = sentence.argsort(kind="stable")
+        return cls(sentence.take(order), feature.take(order))
 
 
 @dataclass
-class Linear:
-    """Columns are labels. A word's row of `weights` already includes its characters and its vector."""
+class Linear(Voter):
+    """Weights have a column for each label, and a row for each sorted hash in `ngrams` or in `character_keys`.
 
+    A known word's row of `weights` already includes its characters and its vector. `rule_labels` gives each
+    rule's column.
+    """
+
+    name = "linear"
+    ngrams: Array
     weights: Array
     character_keys: Array
     character_weights: Array
@@ -38,37 +60,48 @@ class Linear:
         self.weights = self.weights.astype(np.float16, copy=False)
         self.character_weights = self.character_weights.astype(np.float16, copy=False)
 
+    @staticmethod
+    def trainer() -> type["Trainer"]:
+        from .linear_trainer import LinearTrainer
+
+        return LinearTrainer
+
     @cached_property
-    def _table(self) -> Array:
+    def _weights(self) -> Array:
         return self.weights.astype(np.float32)
+
+    @cached_property
+    def _ngram_index(self) -> KeyIndex:
+        return KeyIndex(self.ngrams)
 
     @cached_property
     def _character_index(self) -> KeyIndex:
         return KeyIndex(self.character_keys)
 
+    def opinion(self, batch: Batch) -> Opinion:
+        words, found = batch.words, batch.ngrams_in(self._ngram_index)
+        values = self._weights.take(found.row, axis=0)
+        logits = sum_runs(values, found.bounds)
+        if len(found.unknown_words):
+            logits += self._unknown_words(words, found.unknown_words)
+        logits *= length_scale(words)[:, None]
+        rules = RuleFeatures.of(batch.hits, self.rule_labels)
+        rule_bounds = rules.sentence.searchsorted(np.arange(len(words) + 1))
+        logits += sum_runs(self.rule_weights.take(rules.feature, axis=0), rule_bounds)
+        return Opinion(logits + self.bias, Contributions(words, values, found.slot, found.bounds).explain)
+
     def spelling_weights(self, forms: list[str]) -> Array:
         """What the characters of each word add."""
-        keys, word = character_keys(forms)
-        rows = self._character_index.find(keys)
+        ngrams = character_ngrams(forms)
+        rows = self._character_index.find(ngrams.key)
         known = (rows != self._character_index.missing).nonzero()[0]
-        known = known[word.take(known).argsort(kind="stable")]
+        known = known[ngrams.word.take(known).argsort(kind="stable")]
         weights = self.character_weights.take(rows.take(known), axis=0).astype(np.float32)
-        return sum_runs(weights, word.take(known).searchsorted(np.arange(len(forms) + 1)))
-
-    def logits(self, words: Words, features: Features, hits: Array) -> tuple[Array, Contributions]:
-        values = self._table.take(features.row, axis=0)
-        logits = sum_runs(values, features.bounds)
-        if len(features.unknown_words):
-            logits += self._unknown_words(words, features.unknown_words // SLOTS)
-        logits *= length_scale(words)[:, None]
-        sentences, rows = rule_features(hits, self.rule_labels)
-        order = sentences.argsort(kind="stable")
-        bounds = sentences.take(order).searchsorted(np.arange(len(words) + 1))
-        logits += sum_runs(self.rule_weights.take(rows.take(order), axis=0), bounds)
-        return logits + self.bias, Contributions(values, features.slot, features.bounds)
+        return sum_runs(weights, ngrams.word.take(known).searchsorted(np.arange(len(forms) + 1)))
 
     def _unknown_words(self, words: Words, positions: Array) -> Array:
-        _, first, word = np.unique(words.key.take(positions), return_index=True, return_inverse=True)
-        weights = self.spelling_weights(words.forms(positions.take(first)))
-        once = np.sort(np.unique((words.sentence.take(positions) << 32) | word, return_index=True)[1])
-        return sum_runs(weights.take(word.take(once), axis=0), positions.take(once).searchsorted(words.bounds))
+        """What the words at these positions add to each sentence by their spelling, each word once."""
+        _, example, word = np.unique(words.key.take(positions), return_index=True, return_inverse=True)
+        weights = self.spelling_weights(words.forms(positions.take(example)))
+        is_first = first_in_group(words.sentence.take(positions), word)
+        return sum_runs(weights.take(word[is_first], axis=0), positions[is_first].searchsorted(words.bounds))

@@ -2,59 +2,71 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Array, sum_runs
-from ..text.ngrams import Features, slot_offsets
-from ..text.words import Words
+from ..arrays import Array, KeyIndex, sum_runs
+from ..text.ngrams import slot_offsets
+from .base import Batch, Explanation, Opinion, Voter
+
+if TYPE_CHECKING:
+    from .trainer import Trainer
 
 
 @dataclass
-class Ripper:
-    """Rules over the model's n-grams `rows`, for its labels `columns`.
+class Ripper(Voter):
+    """`conditions` is `ngrams` by rules: 1 where the rule needs the n-gram, -1 where it forbids it.
 
-    `conditions` is n-grams by rules: 1 where the rule needs the n-gram, -1 where it forbids it.
     `members` is rules by labels by rule sets. `texts` holds each rule in words.
     """
 
-    rows: Array
-    columns: Array
+    name = "ripper"
+    ngrams: Array
     conditions: Array
     members: Array
     texts: list[str]
+
+    @staticmethod
+    def trainer() -> type["Trainer"]:
+        from .ripper_trainer import RipperTrainer
+
+        return RipperTrainer
+
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self.ngrams)
 
     @cached_property
     def _needed(self) -> Array:
         return (self.conditions > 0).sum(axis=0)
 
-    def fired(self, features: Features) -> Array:
-        """Sentences by rules. `features` are numbered as `rows` is."""
-        return sum_runs(self.conditions.take(features.row, axis=0), features.bounds) == self._needed
+    def opinion(self, batch: Batch) -> Opinion:
+        """A logit is the rule sets for the label less those against, so that a majority is positive."""
+        found = batch.ngrams_in(self._index)
+        fired = sum_runs(self.conditions.take(found.row, axis=0), found.bounds) == self._needed
+        rules, labels, sets = self.members.shape
+        is_for = fired.astype(np.float32) @ self.members.reshape(rules, labels * sets) > 0
+        votes = is_for.reshape(len(fired), labels, sets).sum(axis=2)
 
-    def logits(self, fired: Array) -> Array:
-        """The votes for each label less those against, so that a majority is positive."""
-        _, labels, sets = self.members.shape
-        votes = fired.astype(np.float32) @ self.members.reshape(len(self.texts), labels * sets) > 0
-        return (2 * votes.reshape(len(fired), labels, sets).sum(axis=2) - sets).astype(np.float32)
+        def by_rule(sentence: int, column: int) -> Explanation:
+            """Of the rules that fired, the one that most rule sets hold."""
+            support = fired[sentence] * self.members[:, column].sum(axis=1)
+            if not support.any():
+                return Explanation([])
+            rule = int(support.argmax())
+            present = slice(found.bounds[sentence], found.bounds[sentence + 1])
+            slots = found.slot[present][self.conditions[found.row[present], rule] > 0]
+            return Explanation(slot_offsets(batch.words, slots).tolist(), self.texts[rule])
 
-    def reason(
-        self, words: Words, features: Features, fired: Array, sentence: int, label: int
-    ) -> tuple[str, list[list[int]]]:
-        """Of the rules that fired, the one that most rule sets hold, and the offsets of its n-grams."""
-        support = fired[sentence] * self.members[:, label].sum(axis=1)
-        if not support.any():
-            return "", []
-        rule = int(support.argmax())
-        present = slice(*features.bounds[sentence : sentence + 2])
-        slots = features.slot[present][self.conditions[features.row[present], rule] > 0]
-        return self.texts[rule], slot_offsets(words, slots).tolist()
+        logits = (2 * votes - sets).astype(np.float32)
+        return Opinion(logits, lambda sentences, columns: list(map(by_rule, sentences, columns)))
 
-    def in_words(self, labels: tuple[str, ...]) -> list[str]:
-        """One line per rule, those that most rule sets hold first."""
+    def learned_rules(self) -> list[str]:
+        """Those that most rule sets hold come first."""
         lines = []
-        for label, column in enumerate(self.columns):
-            counts, sets = self.members[:, label].sum(axis=1), self.members.shape[2]
+        for column, label in enumerate(self.labels):
+            counts, sets = self.members[:, column].sum(axis=1), self.members.shape[2]
             for rule in (-counts).argsort(kind="stable")[: np.count_nonzero(counts)]:
-                lines.append(f"{labels[column]} if {self.texts[rule]}  ({counts[rule]:.0f} of {sets} rule sets)")
+                lines.append(f"{label} if {self.texts[rule]}  ({counts[rule]:.0f} of {sets} rule sets)")
         return lines

@@ -60,7 +60,7 @@ def parse(kind, content, folder):
             )
             words = read_words([blank_pipeline()(TEXT)])
             hits = RuleSet(read_rule_files(file("a.toml", rule))).find(words)
-            words.offsets(hits[:, 2], hits[:, 3])
+            words.offsets(hits.start, hits.end)
 
 
 @pytest.mark.parametrize("kind", PARTS)

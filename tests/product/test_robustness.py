@@ -16,8 +16,12 @@ from spacy_suicide_sent.errors import InputError
 
 SECRET = "zebulon"
 # Each part of the plugin, and the parts that it may import.
-LAYERS = {"text": [], "emotions": ["text"], "words": ["text"], "training": ["text", "emotions"]}
-LAYERS |= {"authors": ["text", "emotions", "words"], "components": [*LAYERS, "authors"]}
+LAYERS = {"text": [], "results": [], "rules": ["text"], "words": ["text"], "training_data": ["text", "results"]}
+LAYERS["voters"] = ["text", "rules", "training_data"]
+LAYERS["labelling"] = ["text", "results", "rules", "voters"]
+LAYERS["training"] = ["text", "results", "rules", "training_data", "voters", "labelling"]
+LAYERS["authors"] = ["text", "words", "labelling"]
+LAYERS["components"] = list(LAYERS)
 
 
 def test_the_default_paths_open_no_socket(monkeypatch):

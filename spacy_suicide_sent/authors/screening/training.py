@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from ...arrays import Array, bounds_of
-from ...labelling.model_files import load_model
+from ...labelling.loading import load_model
 from ...text.repairs import repaired
 from ...words.scores import load_scores
 from ...words.vectors import blank

@@ -8,7 +8,7 @@ import spacy
 from conftest import DATA, NOTE, TEST, TRAIN, labels_of, needs_data, pipeline, run
 
 from spacy_suicide_sent.file_format import SHIPPED
-from spacy_suicide_sent.labelling.model_files import load_model
+from spacy_suicide_sent.labelling.loading import load_model
 from spacy_suicide_sent.text.lexicon import word_list
 from spacy_suicide_sent.text.words import keys_of
 
@@ -21,7 +21,7 @@ def figures(corpus, model):
 def test_a_shipped_model_is_small_and_holds_no_first_name(model):
     assert sum(path.stat().st_size for path in (SHIPPED / model).iterdir()) < 10_000_000
     names = [name for name in word_list("first_names") if name not in word_list("common")]
-    assert not set(keys_of(names)).intersection(load_model(model).classifiers.ngrams)
+    assert not set(keys_of(names)).intersection(load_model(model).classifiers.voters["linear"].ngrams)
 
 
 def test_a_missing_extra_is_one_line(monkeypatch):
@@ -49,7 +49,7 @@ def test_the_encoder_joins_the_union_with_evidence():
 def test_the_encoder_adapts_from_a_folder_with_no_network():
     from huggingface_hub import snapshot_download
 
-    base = load_model("encoder").classifiers.encoder.base
+    base = load_model("encoder").classifiers.voters["encoder"].base
     shutil.copytree(snapshot_download(base, allow_patterns=["*.json", "*.txt", "model.safetensors"]), "base")
     Path("few.csv").write_text("\n".join(TRAIN.read_text().splitlines()[:60]))
     run("train", "few.csv", "--base", "encoder", "--encoder-base", "base", "--epochs", 1, "-o", "adapted")
@@ -64,5 +64,5 @@ def test_the_encoder_adapts_from_a_folder_with_no_network():
 def test_another_base_can_be_fine_tuned():
     base = ("--encoder-base", "sentence-transformers/all-MiniLM-L6-v2", "--encoder-layers", 2)
     run("train", TRAIN, "--system", "encoder", *base, "--ripper", "none", "-o", "small")
-    assert load_model("small").classifiers.encoder.layers == 2
+    assert load_model("small").classifiers.voters["encoder"].layers == 2
     assert labels_of(spacy.load("small")("I love you.")) == [["love"]]

@@ -1,13 +1,17 @@
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
-from conftest import TEST, labels_of, pipeline, run
+from conftest import TEST, labels_of, note, pipeline, run, write_jsonl
 
 from corpus_tools.rules.checks import failed_examples
 from spacy_suicide_sent.rules.files import read_rule_files, shipped_rules_folder
 from spacy_suicide_sent.rules.rule_set import RuleSet
 from spacy_suicide_sent.schemes import shipped_scheme
+from spacy_suicide_sent.text.matcher import Matcher
+from spacy_suicide_sent.text.reading import read_words
 
 SHIPPED = RuleSet(read_rule_files(shipped_rules_folder()))
 MINE = """
@@ -53,7 +57,39 @@ def test_own_rules_extend_or_replace_the_shipped_ones():
     assert labels_of(pipeline(model="rules", rules=[rule_file()])(text)) == [["pets"], []]
     extended = pipeline(rules=["model", rule_file()])(text)
     assert labels_of(extended) == [["instructions", "pets"], ["love"]]
-    assert extended[:]._.emotion_evidence["pets"] == [{"voter": "rule", "rule": "mine.pet", "words": ["Feed the cat"]}]
+    assert extended[:]._.emotion_evidence["pets"] == [
+        {"voter": "rule", "rule": "mine.pet", "words": ["Feed the cat"], "decided": True}
+    ]
+
+
+@pytest.mark.parametrize("edited", ["love.toml", "classes.toml"])
+def test_a_word_that_is_added_to_a_class_gives_the_rules_label(edited):
+    shutil.copytree(shipped_rules_folder(), "rules")
+    rule = '[[rule]]\nid = "mine"\nlabel = "love"\npatterns = ["the @thing is late"]\n'
+    Path("rules/love.toml").write_text(rule)
+
+    def with_class(words):
+        classes = f"[classes]\nthing = {words}\n"
+        shipped = (shipped_rules_folder() / "classes.toml").read_text().replace("[classes]\n", classes)
+        Path("rules", edited).write_text(shipped if edited == "classes.toml" else classes + rule)
+
+    with_class(["bus"])
+    late = [note(("The bus is late.", []), (f"I love you {word}.", ["love"])) for word in ["all", "so"] * 15]
+    run("train", write_jsonl(Path("late.jsonl"), late), "--rules", "rules", "--ripper", "none", "-o", "model")
+    assert labels_of(pipeline(model="model", rules=["rules"])("Well, the bus is late again.")) == [[]]
+    with_class(["bus", "tram"])
+    assert labels_of(pipeline(model="model", rules=["rules"])("Well, the tram is late again.")) == [["love"]]
+
+
+def test_the_prefilter_passes_over_no_match(monkeypatch):
+    rules = RuleSet(read_rule_files(shipped_rules_folder()))
+    texts = [text for rule in rules.rules[::3] for text in rule.examples[:1] + rule.near_misses[:1]]
+    words = read_words([spacy.blank("en")("\n".join(texts))], "lines")
+    filtered = rules.find(words)
+    patterns = sum(len(rule.patterns) for rule in rules.rules)
+    monkeypatch.setattr(Matcher, "possible", lambda *_: np.ones((len(words), patterns), bool))
+    np.testing.assert_equal(vars(rules.find(words)), vars(filtered))
+    assert len(filtered.rule) > len(texts) / 2
 
 
 def test_a_saved_pipeline_outlives_its_rule_file():

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
-from conftest import TEST, TRAIN, labels_of, note, pipeline, read_jsonl, run, write_jsonl
+from conftest import TEST, TRAIN, labels_of, note, pipeline, read_jsonl, results_of, run, write_jsonl
 from scipy.sparse import csr_matrix
 from sklearn.feature_selection import mutual_info_classif
 from spacy.strings import hash_string
 
 from corpus_tools.corpus.files import read_corpus
 from corpus_tools.corpus.spacy_reader import make_reader
-from spacy_suicide_sent.labelling.model_files import load_model
+from spacy_suicide_sent.labelling.loading import load_model
 from spacy_suicide_sent.training_data.information_gain import information_gain
 
 SAMPLE = [record.fields for record in read_corpus(TRAIN)]
@@ -28,6 +28,10 @@ def train(records, *options):
 
 def micro_f1(model):
     return json.loads(run("evaluate", TEST, "--model", model, "--json").stdout)["micro_f1"]
+
+
+def ngrams_of(model):
+    return np.concatenate([voter.ngrams for voter in load_model(model).classifiers.voters.values()])
 
 
 def voters(doc, label):
@@ -57,7 +61,7 @@ def test_the_papers_systems_are_routed_as_published(system, by_bayes, love, inst
     nlp = train(SAMPLE, "--system", system)
     assert voters(nlp("I love you more than anything in this world."), "love") == love
     assert voters(nlp("Please give my books to the school."), "instructions") == instructions
-    assert load_model("model").classifiers.naive_bayes.weights.shape[1:] == (by_bayes, 5)
+    assert load_model("model").classifiers.voters["naive_bayes"].weights.shape[1:] == (by_bayes, 5)
     assert ('love if "' in run("rules", "learned", "--model", "model").stdout) == ("ripper" in love)
 
 
@@ -76,6 +80,35 @@ def test_a_label_of_ones_own_is_learned():
     assert "garden" in labels_of(train(SAMPLE + own)("The front garden needs weeding."))[0]
 
 
+@pytest.mark.parametrize("system", ["tuned", "paper-3"])
+def test_a_corpus_of_only_its_own_labels_gives_a_model_of_only_those(system):
+    own = [
+        note((f"The {word} garden needs weeding.", ["garden"]), *[("I rested.", [])] * 2)
+        for word in ["old", "back"] * 9
+    ]
+    doc = train(own, "--system", system)("I love you. The front garden needs weeding.")
+    assert labels_of(doc) == [[], ["garden"]] and list(doc[:]._.emotion_scores) == ["garden"]
+
+
+def test_shipped_labels_are_not_called_ones_own():
+    assert "your own" not in run("train", TRAIN, "--system", "paper-2", "-o", "model").stderr
+
+
+def test_a_model_that_learned_another_language_labels_it():
+    own = [
+        note((f"Te quiero mucho, {word}.", ["cariño"]), ("Hoy está lloviendo.", [])) for word in ["hija", "madre"] * 9
+    ]
+    assert labels_of(train(own)("Te quiero mucho, abuela.")) == [["cariño"]]
+
+
+def test_labels_that_the_corpus_never_uses_keep_the_bases_scores(nlp):
+    own = [note((f"I love the {word} garden and I am sorry.", ["garden"]), ("Thank you.", [])) for word in "ab" * 25]
+    text = "I love you and I am so sorry. Thank you. I see no way out of this. The bus was late."
+    before, after = results_of(nlp(text)), results_of(train(own, "--base", "default")(text))
+    for (_, _, scores, _), (_, _, adapted, _) in zip(before, after, strict=True):
+        assert {label: adapted[label] for label in scores} == pytest.approx(scores, abs=0.002)
+
+
 @pytest.mark.parametrize(("agreeing", "taken", "kept"), [(3, True, False), (2, False, True)])
 def test_the_lookup_needs_more_than_two_thirds(agreeing, taken, kept):
     lines = [(["pride"], []) if i < agreeing else ([], ["love"]) for i in range(3)]
@@ -85,7 +118,7 @@ def test_the_lookup_needs_more_than_two_thirds(agreeing, taken, kept):
     )
     nlp = pipeline(model="model")
     reasons = nlp("so it goes")[:]._.emotion_evidence.get("pride", [])
-    assert ({"voter": "lookup", "count": 3, "of": 3} in reasons) == taken
+    assert ({"voter": "lookup", "count": 3, "of": 3, "decided": True} in reasons) == taken
     assert ("love" in nlp("I love you!")[:]._.emotions) == kept
 
 
@@ -127,12 +160,12 @@ def test_a_planted_name_and_number_reach_no_file(system):
     for secret in ("zebulon", "quarrington", "555-0187"):
         assert secret.encode() not in saved
         assert hash_string(secret).to_bytes(8, "little") not in saved
-        assert hash_string(secret) not in load_model("model").classifiers.ngrams
+        assert hash_string(secret) not in ngrams_of("model")
 
 
 def test_wording_found_in_one_document_is_dropped():
     train([*SAMPLE, note(*[("the snorkelwort is wilting", ["sorrow"])] * 5)])
-    assert hash_string("snorkelwort") not in load_model("model").classifiers.ngrams
+    assert hash_string("snorkelwort") not in ngrams_of("model")
 
 
 def test_a_model_replaces_only_a_model():
@@ -153,7 +186,7 @@ def test_predictions_are_not_taken_for_gold():
         ("model.npz", lambda content: content[:-100], "incomplete or were edited"),
         ("model.json", lambda content: content[:200], "incomplete or were edited"),
         ("model.json", lambda content: content.replace(b'"tuned"', b'"other"'), "incomplete or were edited"),
-        ("model.json", lambda content: content.replace(b'_version": 1', b'_version": 2'), "upgrade"),
+        ("model.json", lambda content: content.replace(b'_version": 2', b'_version": 3'), "upgrade"),
     ],
 )
 def test_a_damaged_or_newer_model_is_refused(trained, name, damage, message):

@@ -1,0 +1,85 @@
+"""What the voters that are transformers share. They give a second opinion, after the linear voter's."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, sigmoid
+from ..text.ngrams import SLOTS
+from ..text.words import Words
+from .base import Batch, Explanation, Opinion, Voter
+from .contributions import Contributions
+from .linear import Linear
+from .word_pieces import Window
+
+_STRONGEST_SHARE = 4
+_UNREAD = -50.0  # A logit below any real one.
+
+
+class Reading(NamedTuple):
+    """Sentences by labels, and each word's share of that."""
+
+    logits: Array
+    shares: Array
+
+
+@dataclass
+class TransformerVoter(Voter):
+    """The mean of a transformer's last states, through a linear head, blended with the linear voter's logits.
+
+    The linear voter alone settles the first `screened` labels of a sentence in which it gives none of them a
+    probability of `read_from`. Any later labels are always read for.
+    """
+
+    head_weights: Array
+    head_bias: Array
+    linear_share: float = field(default=0.0, kw_only=True)
+    read_from: float = field(default=0.0, kw_only=True)
+    screened: int = field(default=0, kw_only=True)
+
+    @abstractmethod
+    def states(self, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
+        """Each window of these sentences, in any order, with the last layer's state for each of its pieces."""
+
+    def read(self, words: Words, sentences: Array) -> Reading:
+        logits = np.full((len(words), len(self.labels)), _UNREAD, np.float32)
+        shares = np.zeros((len(words.key), len(self.labels)), np.float32)
+        head, bias = self.head_weights.astype(np.float32).T, self.head_bias.astype(np.float32)
+        for window, states in self.states(words, sentences) if len(sentences) else ():
+            parts = (states @ head + bias) / len(states)
+            np.maximum(logits[window.sentence], parts.sum(axis=0), out=logits[window.sentence])
+            np.add.at(shares, window.positions, parts)
+        return Reading(logits, shares)
+
+    def wanted(self, linear_logits: Array) -> Array:
+        """Sentences by labels: where the linear voter's logit is not left to stand."""
+        wanted = np.ones(linear_logits.shape, bool)
+        is_doubted = sigmoid(linear_logits[:, : self.screened]) >= self.read_from
+        wanted[:, : self.screened] = is_doubted.any(axis=1, keepdims=True)
+        return wanted
+
+    def blended(self, own_logits: Array, linear_logits: Array) -> Array:
+        """The linear voter knows the rules and the exact wording, and errs in other places."""
+        blend = (1 - self.linear_share) * own_logits + self.linear_share * linear_logits
+        return np.where(self.wanted(linear_logits), blend, linear_logits)
+
+    def opinion(self, batch: Batch) -> Opinion:
+        words, first = batch.words, batch.opinion_of(Linear.name)
+        wanted = self.wanted(first.logits)
+        reading = self.read(words, (wanted.any(axis=1) & ~words.blank).nonzero()[0])
+
+        def explain(sentences: Array, columns: Array) -> list[Explanation]:
+            # A transformer spreads a sentence's score over all its words, so only their ranking tells.
+            strengths = np.exp(np.minimum(reading.shares, _STRONGEST_SHARE))
+            strengths[words.bounds] = 0
+            slots = np.arange(len(strengths)) * SLOTS
+            explanations = Contributions(words, strengths, slots, words.bounds).explain(sentences, columns)
+            unread = (~wanted[sentences, columns]).nonzero()[0]
+            for vote, passed_on in zip(unread, first.explain(sentences[unread], columns[unread]), strict=True):
+                explanations[vote] = passed_on._replace(voter=Linear.name)
+            return explanations
+
+        return Opinion(self.blended(reading.logits, first.logits), explain)
