@@ -1,7 +1,7 @@
 """Data frames in and out. `Labeller` is the partition function that pandas, Dask and Spark share."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,18 +12,28 @@ import pyarrow as pa
 
 from spacy_suicide_sent.errors import InputError
 
-from ..corpus.records import Record
-from ..formats.base import Fields, ReadOptions, checked
-from ..formats.table_reader import SCORE, Layout, cell_text
+from ..corpus.records import Record, Sentence, sentences_in
+from ..formats.base import Fields, Item, ReadOptions, checked
+from ..formats.columns import SCORE, SENTENCE_COLUMNS, cell_text, column_key, find_columns
+from ..formats.layout import SAMPLE_ROWS, Layout, LayoutFinder
 from ..formats.table_writer import evidence_in_words, label_totals
 from .cache import annotator_for
 from .predictions import annotate_records
 from .settings import AnnotatorSettings
 
+_EMPTY_SENTENCE = Sentence({"start": 0, "end": 0, "labels": []})
 
-def layout_of(columns: Iterable[str], text_column: str | None) -> Layout:
-    """From the names alone, so that every partition is read alike."""
-    return Layout.of([dict.fromkeys(columns, "")], ReadOptions(text_column=text_column), "the table", "text_column")
+
+def layout_of(columns: Iterable[str], text_column: str | None, sample: Sequence[Fields] = ()) -> Layout:
+    """Without a sample it follows from the names alone, so that every partition is read alike."""
+    return LayoutFinder(
+        list(columns), sample, ReadOptions(text_column=text_column), "the table", "text_column"
+    ).layout()
+
+
+def _plain_rows(frame: pd.DataFrame) -> list[Fields]:
+    """With None for every kind of missing value."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,11 @@ class Labeller:
     @cached_property
     def _layout(self) -> Layout:
         return layout_of(self.columns, self.text_column)
+
+    @cached_property
+    def _holds_sentences(self) -> bool:
+        """A column such as `emotions` may as well describe a whole post, so it says nothing."""
+        return column_key(self._layout.text) in SENTENCE_COLUMNS or bool(find_columns(self.columns, ["labels"]))
 
     @cached_property
     def _labels(self) -> tuple[str, ...]:
@@ -63,10 +78,11 @@ class Labeller:
     def passed_on(self) -> dict[str, str]:
         """Each input column that the output keeps, with its name there."""
         taken, layout = set(self.results.names), self._layout
+        gold = layout.labels if self._holds_sentences and not layout.predicted else None
         kept = [name for name in self.columns if name != layout.text or self.rows == "document"]
         names = {}
         for name in kept:
-            new = "gold" if name == layout.labels and not layout.predicted else name
+            new = "gold" if name == gold else name
             while new in taken or (new != name and new in kept):
                 new = f"source_{new}"
             names[name] = new
@@ -75,55 +91,71 @@ class Labeller:
 
     def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A text that cannot be read keeps its row, with the cause under `error`."""
-        layout, schema = self._layout, self.results
-        cells = frame[layout.text].astype(object).where(frame[layout.text].notna(), None)
-        items = [checked(self._fields(cell_text(cell), layout.by_sentence), layout.text) for cell in cells]
+        post = self._layout.post_columns
+        parts = [name for name in (self._layout.text, post.title, post.other_body) if name]
+        items = list(map(self._record, _plain_rows(frame[parts])))
         annotated = annotate_records((item for item in items if isinstance(item, Record)), self.pipeline)
         tables = [self._rows(next(annotated)) if isinstance(item, Record) else [{"error": str(item)}] for item in items]
-        table = pa.Table.from_pylist(list(chain.from_iterable(tables)), schema)
+        table = pa.Table.from_pylist(list(chain.from_iterable(tables)), self.results)
         results = table.to_pandas()
         if self.rows == "sentence":
             results["labels"] = pd.Series(table["labels"].to_pylist(), dtype=object)
-        owners = pd.RangeIndex(len(frame)).repeat([len(rows) for rows in tables])
-        kept = frame[list(self.passed_on)].iloc[owners].rename(columns=self.passed_on)
+        input_rows = pd.RangeIndex(len(frame)).repeat([len(rows) for rows in tables])
+        kept = frame[list(self.passed_on)].iloc[input_rows].rename(columns=self.passed_on)
         return pd.concat([kept.reset_index(drop=True), results], axis=1)
 
-    @staticmethod
-    def _fields(text: str, is_sentence: bool) -> Fields:
-        return {"text": text, "sentences": [{"start": 0, "end": len(text)}] if is_sentence and text else None}
+    def _record(self, cells: Fields) -> Item:
+        column = self._layout.text
+        if isinstance(cell := cells.pop(column), bytes | list | dict):
+            return InputError(f"{column}: holds {type(cell).__name__}, not text")
+        text = self._layout.post_columns.whole_text(cell_text(cell), cells)
+        sentences = [{"start": 0, "end": len(text)}] if self._holds_sentences and text else None
+        return checked({"text": text, "sentences": sentences}, column)
 
     def _rows(self, fields: Fields) -> list[Fields]:
-        shared = {"model": fields["model"], "not_english": "not_english" in fields}
         if self.rows == "document":
-            return [shared | label_totals(fields, self._labels)]
-        columns = [SCORE + label for label in self._labels]
-        blank: Fields = {"start": 0, "end": 0, "labels": [], "evidence": {}, "scores": {}}
+            marks = {"model": fields["model"], "not_english": bool(fields.get("not_english"))}
+            return [marks | label_totals(fields, self._labels)]
         return [
             {
-                **shared,
-                **sentence,
-                **dict(zip(columns, sentence["scores"].values(), strict=False)),
                 "sentence_number": number,
-                "sentence": fields["text"][sentence["start"] : sentence["end"]],
-                "evidence": evidence_in_words(sentence["evidence"]),
+                "sentence": fields["text"][sentence.start : sentence.end],
+                "labels": sentence["labels"],
+                "evidence": evidence_in_words(sentence.evidence),
+                "start": sentence.start,
+                "end": sentence.end,
+                **{SCORE + label: score for label, score in sentence.scores.items()},
+                "model": fields["model"],
+                "not_english": sentence.not_english,
             }
-            for number, sentence in enumerate(fields["sentences"] or [blank], 1)
+            for number, sentence in enumerate(sentences_in(fields) or [_EMPTY_SENTENCE], 1)
         ]
 
 
-def label_sentences(
-    texts: str | Iterable[str] | pd.DataFrame, text_column: str | None = None, rows: str = "sentence", **settings: Any
-) -> pd.DataFrame:
-    """A tidy frame of labels, scores and evidence. `settings` are those of the `suicide_sent` component."""
+def _as_frame(texts: str | Iterable[str] | pd.DataFrame, text_column: str | None) -> pd.DataFrame:
     if not isinstance(texts, pd.DataFrame):
         column = texts if isinstance(texts, pd.Series) else [texts] if isinstance(texts, str) else list(texts)
         texts = pd.DataFrame({text_column or "text": pd.Series(column, dtype=object)})
     frame = texts.rename(columns=str)
     if frame.columns.has_duplicates:
         raise InputError("two columns of the data frame have the same name")
-    if not layout_of(frame.columns, text_column).id:
+    return frame
+
+
+def label_sentences(
+    texts: str | Iterable[str] | pd.DataFrame, text_column: str | None = None, rows: str = "sentence", **settings: Any
+) -> pd.DataFrame:
+    """A tidy frame of labels, scores and evidence. `settings` are those of the `suicide_sent` component."""
+    frame = _as_frame(texts, text_column)
+    layout = layout_of(frame.columns, text_column, _plain_rows(frame.head(SAMPLE_ROWS)))
+    if find_columns(frame.columns, SENTENCE_COLUMNS):  # Only its cells show whether it holds sentences.
+        text_column = layout.text
+    if not layout.id:
         frame.insert(0, "id", frame.index.to_flat_index())
     result = Labeller(AnnotatorSettings.of(**settings), tuple(frame.columns), text_column, rows)(frame)
+    if rows == "document":
+        # pandas refuses to group or merge by a name that both a column and the index bear.
+        result.index = frame.index.set_names([None if name in result else name for name in frame.index.names])
     for flagged, what in ((result["error"].notna(), "error"), (result["not_english"].eq(True), "not_english")):
         if flagged.any():
             warnings.warn(f"{flagged.sum()} row(s) need a look: see the column {what}", stacklevel=2)

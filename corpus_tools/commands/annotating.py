@@ -57,7 +57,7 @@ def annotate(
             raise click.UsageError("--scheduler needs Parquet input, and a folder to write Parquet to as -o.")
         return _annotate_on_dask(inputs, output, rows, pipeline, jobs, scheduler, options)
 
-    writer, reader = writer_for(output, kind, rows), LenientReader("sentence")
+    writer, reader = writer_for(output, kind, rows, options.scheme), LenientReader("sentence")
     for_reading = not (output or kind) and sys.stdout.isatty()
     records = with_progress(reader.read(inputs, options), not for_reading)
     annotated = annotate_for_writing(records, pipeline, dict if for_reading else writer.encode, jobs or 1)

@@ -10,10 +10,10 @@ import click
 
 from spacy_suicide_sent.training_settings import SYSTEMS, TrainingSettings
 
+from ..formats.registry import FORMATS, WRITTEN_FORMATS
 from .terminal import shows_progress
 
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
-FORMATS = "jsonl text i2b2 i2b2-inline csv tsv xlsx parquet docbin label-studio".split()
 
 
 def option_group(name: str, build: Callable[..., Any] | str, **options: Callable) -> Callable:
@@ -66,7 +66,7 @@ seed = click.option("--seed", type=click.IntRange(0, 2**24), default=TrainingSet
 folds = click.option("--folds", type=click.IntRange(2), default=5, help="Cross-validation folds.")
 model = click.option("--model", default="default", help="default, encoder, rules, or a folder made by train.")
 group_by = click.option("--group-by", metavar="COLUMN", help="Keep documents with the same value together.")
-to_format = click.option("--to", "kind", type=click.Choice(FORMATS), help="If the output's name does not say.")
+to_format = click.option("--to", "kind", type=click.Choice(WRITTEN_FORMATS), help="If the output's name does not say.")
 rows = click.option("--rows", type=click.Choice(["sentence", "document"]), help="What a table's row holds.")
 sentences = click.option(
     "--sentences", type=click.Choice(["auto", "lines"]), help="Find sentences (auto), or take one a line."
@@ -92,12 +92,12 @@ histories = option_group(
 reading = option_group(
     "options",
     "corpus_tools.formats.base:ReadOptions",
-    format=click.option("--from", "format", type=click.Choice(FORMATS), help="If the input's name does not say."),
+    format=click.option("--from", "format", type=click.Choice(list(FORMATS)), help="If the input's name does not say."),
     text_column=click.option("--text-column", metavar="NAME", help="The column or key that holds the text."),
     id_column=click.option("--id-column", metavar="NAME", help="The one that names the document."),
     labels_column=click.option("--labels-column", metavar="NAME", help="The column that holds the labels."),
     sheet=click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    encoding=click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
+    encoding=click.option("--encoding", metavar="NAME", help="If not UTF-8, such as windows-1252 for Excel's CSV."),
 )
 
 _COMPONENT = {

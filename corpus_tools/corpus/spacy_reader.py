@@ -16,6 +16,7 @@ def make_reader(
     labels_column: str | None = None,
     group_by: str | None = None,
     tag_column: str | None = None,
+    encoding: str | None = None,
 ) -> Callable[[Language], Iterator[Example]]:
     """Reads any format that the command line reads, and keeps given sentences."""
 
@@ -30,7 +31,8 @@ def make_reader(
 
         if path is None:
             raise InputError("the corpus has no path; set --paths.train and --paths.dev")
-        for record in read_corpus(path, options=ReadOptions(format, text_column, labels_column=labels_column)):
+        options = ReadOptions(format, text_column, labels_column=labels_column, encoding=encoding)
+        for record in read_corpus(path, options=options):
             if record.text.strip():
                 reference = to_gold_doc(record, nlp, group_by)
                 if tag_column:

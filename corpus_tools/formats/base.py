@@ -3,19 +3,23 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+
+import orjson
+import pydantic_core
 
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import Scheme, shipped_scheme
+from spacy_suicide_sent.text.decoding import decoded_lines, is_damaged
 
 from ..corpus.records import MOST_CHARACTERS, Record
+from .compression import decompressed, is_compressed
 
 STANDARD_INPUT = Path("-")
-LONGEST_LINE = 100 * MOST_CHARACTERS
-_SAMPLE_BYTES = 4 << 20
+MOST_BYTES_IN_MEMORY = 500_000_000
 
 Fields = dict[str, Any]
 # A reader yields an error in place of a bad record, so that the rest are not lost.
@@ -42,56 +46,91 @@ class Source:
     path: Path
     name: str
     options: ReadOptions
+    warn: Callable[[str], object] = str
+    _begun: Iterator[str] | None = field(default=None, init=False)
 
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_INPUT else str(self.path)
 
-    @cached_property
-    def _bytes(self) -> io.BufferedReader:
-        raw: Any = sys.stdin.buffer if self.path == STANDARD_INPUT else io.FileIO(self.path)
-        return io.BufferedReader(raw, _SAMPLE_BYTES)
+    def _open(self) -> AbstractContextManager[Any]:
+        if self.path == STANDARD_INPUT:
+            return nullcontext(sys.stdin.buffer)
+        return decompressed(self.path) if is_compressed(self.path) else self.path.open("rb")
 
-    def sample(self) -> bytes:
-        return self._bytes.peek()
+    def is_under(self, size: int) -> bool:
+        """Whether it is known to hold fewer bytes than that."""
+        return self.path.is_file() and not is_compressed(self.path) and self.path.stat().st_size < size
 
-    def lines(self, newline: str | None = None) -> Iterator[str]:
-        """The file's lines, from UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
-        from bs4.dammit import UnicodeDammit
+    def binary(self) -> BinaryIO:
+        """The bytes, for a format whose library needs to seek."""
+        if self.path.is_file() and not is_compressed(self.path):
+            return self.path.open("rb")
+        with self._open() as file:
+            content = file.read(MOST_BYTES_IN_MEMORY + 1)
+        if len(content) > MOST_BYTES_IN_MEMORY:
+            raise InputError(f"{self}: over the limit of {MOST_BYTES_IN_MEMORY:,} bytes; give it as a plain file")
+        return io.BytesIO(content)
 
-        # Ending the sample on ASCII, at an even length, leaves no character cut in two.
-        sample = self.sample()
-        sample = sample.rstrip(bytes(range(128, 256))) if len(sample) >= 4096 else sample
-        guess = UnicodeDammit(sample + b"\n" * (len(sample) % 2), user_encodings=["utf-8", "windows-1252"])
-        encoding = self.options.encoding or guess.original_encoding or "utf-8"
-        number = 0
-        try:
-            with io.TextIOWrapper(self._bytes, encoding, newline=newline) as file:
-                while line := file.readline(LONGEST_LINE):
-                    number += 1
-                    if "\0" in line:
-                        raise InputError(f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le")
-                    if len(line) == LONGEST_LINE:
-                        raise InputError(f"{self}:{number}: the line is over {LONGEST_LINE:,} characters")
-                    yield line.removeprefix("\ufeff") if number == 1 else line
-        except UnicodeError:
-            raise InputError(f"{self}: not valid {encoding} after line {number}; name it with --encoding") from None
-        except LookupError:
-            raise InputError(f'"{encoding}" is not an encoding') from None
+    def raw_lines(self) -> Iterator[str]:
+        """Each line with its own ending, damaged or not."""
+        if self._begun:
+            yield from self._begun
+        else:
+            with self._open() as file:
+                yield from decoded_lines(file, str(self), self.options.encoding)
+
+    def put_back(self, lines: Iterator[str]) -> None:
+        """A pipe can be read only once, so whoever looked at its first lines hands them all back."""
+        self._begun = lines
+
+    def damage(self, lines: Iterable[str], first_number: int) -> InputError | None:
+        """The error for the first of these lines that is not text."""
+        for number, line in enumerate(lines, first_number):
+            if "\0" in line:
+                return InputError(f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le")
+            if is_damaged(line):
+                return InputError(
+                    f"{self}:{number}: not valid {self.options.encoding or 'UTF-8'}; mend this line, or name the "
+                    "whole file's encoding, such as --encoding windows-1252 for Excel's plain CSV"
+                )
+        return None
+
+    def lines(self) -> Iterator[str]:
+        """Lines that end in a line feed, for a file that is of no use with one missing."""
+        for number, line in enumerate(self.raw_lines(), 1):
+            if error := self.damage([line], number):
+                raise error
+            yield with_line_feeds(line)
 
     def text(self, limit: int = MOST_CHARACTERS) -> str:
-        lines, size = [], 0
-        for line in self.lines():
-            lines.append(line)
-            if (size := size + len(line)) > limit:
-                raise InputError(f"{self}: over the limit of {limit:,} characters")
-        return "".join(lines)
+        return joined_within(self.lines(), limit, self)
 
 
-def checked(fields: Any, place: str, part_of: str | None = None) -> Item:
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def joined_within(parts: Iterable[str], limit: int, source: Source) -> str:
+    kept, size = [], 0
+    for part in parts:
+        kept.append(part)
+        if (size := size + len(part)) > limit:
+            raise InputError(f"{source}: over the limit of {limit:,} characters")
+    return "".join(kept)
+
+
+def checked(fields: Any, place: str) -> Item:
     try:
-        return Record(fields, place, part_of)
+        return Record(fields, place)
     except InputError as error:
         return error
+
+
+def to_json(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value, default=str)
+    except orjson.JSONEncodeError:  # It is the quicker, but stops at 64 bits, and some ids are longer.
+        return pydantic_core.to_json(value, fallback=str, inf_nan_mode="null")
 
 
 @dataclass(frozen=True)

@@ -3,35 +3,35 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import orjson
 from pydantic_core import from_json
 
 from spacy_suicide_sent.errors import InputError
 
-from .base import Fields, Item, Source, Writer, checked
+from .base import Fields, Item, Source, Writer, to_json
+from .json_records import JsonRecords
 
 
 def read(source: Source) -> Iterator[Item]:
-    options = source.options
-    renamed = {
-        ours: theirs for ours, theirs in {"text": options.text_column, "id": options.id_column}.items() if theirs
-    }
-    for number, line in enumerate(source.lines(newline=""), 1):
+    records, where = JsonRecords(source.options), str(source)
+    for number, line in enumerate(source.raw_lines(), 1):
         if line.isspace():
             continue
-        place = f"{source}:{number}"
-        try:
-            fields = from_json(line.rstrip())  # Unlike orjson, it takes the NaN that Python writes.
-        except ValueError as error:
-            yield InputError(f"{place}: not one JSON object on a line: {str(error).replace('line 1 ', '')}")
+        if damage := source.damage([line], number):
+            yield damage
             continue
-        if renamed and isinstance(fields, dict):
-            fields |= {ours: fields.pop(theirs) for ours, theirs in renamed.items() if theirs in fields}
-        yield checked(fields, place)
+        place = f"{where}:{number}"
+        try:
+            value = from_json(line.rstrip())  # Unlike orjson, it takes long integers and the NaN that Python writes.
+        except ValueError as error:
+            if number == 1 and line.startswith("["):
+                raise InputError(f"{place}: a JSON list, not JSON Lines; end its name in .json") from None
+            yield InputError(f"{place}: not one JSON object on a line: {str(error).replace('line 1 ', '')}")
+        else:
+            yield records.item(value, place)
 
 
 def encode(fields: Fields) -> bytes:
-    return orjson.dumps(fields, default=str, option=orjson.OPT_APPEND_NEWLINE)
+    return to_json(fields) + b"\n"
 
 
 def _write(lines: Iterable[bytes], path: Path) -> None:

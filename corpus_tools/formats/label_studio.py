@@ -1,111 +1,182 @@
-"""Label Studio's JSON: a list of tasks with labelled regions. A JSON list of native records is read too."""
+"""Records from Label Studio's exports. A JSON list of other records is read too."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-import orjson
+from pydantic import ValidationError
+from pydantic_core import from_json
 
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.schemes import clean_label
 
-from ..corpus.docs import sentences_of
-from ..corpus.records import Record
-from .base import Fields, Item, Source, Writer, checked
+from ..corpus.records import Record, without_predictions
+from .base import Fields, Item, Source
+from .columns import find_columns
+from .json_records import JsonRecords, renamed, text_key
+from .label_studio_tasks import Result, Task, Version, is_flat_export, tasks_of_flat
+from .labels import holds_a_label_of, label_whole_text, parse_labels, split_sentences
+from .regions import Region, labels_by_sentence
+from .sheets import Row
 
 MOST_CHARACTERS_IN_FILE = 500_000_000
+_MODELS_RESULTS = ("scores", "evidence", "gold", "not_english")
 
 
-def _majority(versions: list[Fields], sentences: list[Fields], text: str, place: str) -> list[list[str]]:
-    """A region labels each sentence that it overlaps. Of several annotations, more than half must agree."""
-    votes: Counter[tuple[int, str]] = Counter()
-    for version in versions:
-        found = set()
-        for region in (result["value"] for result in version["result"] if "labels" in result.get("value", {})):
-            start, end = region["start"], region["end"]
-            if region.get("text", text[start:end]).replace("\\n", "\n").split() != text[start:end].split():
-                raise InputError(f"{place}: the region at {start} does not match the task's text")
-            start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
-            touched = [i for i, sentence in enumerate(sentences) if sentence["start"] < end and start < sentence["end"]]
-            found |= {(i, clean_label(label)) for i in touched for label in region["labels"]}
-        votes.update(found)
-    labels: list[list[str]] = [[] for _ in sentences]
-    for (number, label), count in sorted(votes.items()):
-        if 2 * count > len(versions):
-            labels[number].append(label)
-    return labels
+def _label_results(tasks: Iterable[Task]) -> list[Result]:
+    versions = [version for task in tasks for version in task.done or [task.prediction] if version]
+    return [result for version in versions for result in version.result if result.value.chosen is not None]
 
 
-def _task_fields(task: Fields, text_key: str, place: str) -> Fields:
-    fields = {"id": task.get("id"), **task["data"]}
-    fields["text"] = fields.pop(text_key)
-    annotations = [version for version in task.get("annotations") or () if not version.get("was_cancelled")]
-    predictions = [version for version in task.get("predictions") or () if isinstance(version, dict)][:1]
-    fields.pop("model", None)
-    if not (annotations or predictions):
+def _controls(results: Sequence[Result], source: Source) -> set[str]:
+    """Those that give the labels. An interface may also ask other things, such as how sure the annotator is."""
+    names = {result.from_name for result in results}
+    if named := source.options.labels_column:
+        if results and not find_columns(names, [named]):
+            raise InputError(f'{source}: no control is named "{named}"; there are {", ".join(sorted(names))}')
+        return set(find_columns(names, [named]))
+    scheme = source.options.scheme
+    known = {one.from_name for one in results if holds_a_label_of(scheme, str(one.value.chosen))}
+    controls = known or names
+    levels = {result.value.start is None for result in results if result.from_name in controls}
+    if len(levels) > 1 or (len(controls) > 1 and not known):
+        choices = ", ".join(sorted(controls))
+        raise InputError(f"{source}: say which of the controls {choices} gives the labels, with --labels-column")
+    if others := sorted(names - controls):
+        source.warn(f"{source}: took no labels from the control(s) {', '.join(others)}; see --labels-column")
+    return controls
+
+
+@dataclass
+class _Project:
+    """Reads the tasks of one export. `ties` counts the labels that exactly half of the annotators gave."""
+
+    source: Source
+    controls: set[str]
+    labels_whole_texts: bool
+    ties: int = 0
+
+    def record(self, task: Task, place: str) -> Record:
+        fields = {"id": task.id, **task.data}
+        fields = renamed(fields, text_key(task.data, self.source.options.text_column, place), "text")
+        unlabelled = fields.pop("unlabelled", None) or ()
+        given = Record(fields, place)
+        if task.done:
+            # People's labels take the place of the predictions that they corrected.
+            fields = without_predictions(given) if given.is_prediction else given.fields
+            return Record(self._labelled(self._unscored(fields), task.done, unlabelled, place), place)
+        if task.prediction:
+            fields = self._labelled(given.fields, [task.prediction], (), place)
+            for sentence in fields.get("sentences") or ():
+                sentence.setdefault("scores", {})
+            if fields.get("sentences"):
+                fields = fields | {"model": str(task.prediction.model_version or "unknown")}
+            return Record(fields, place)
+        return given if given.is_prediction else Record(self._unscored(given.fields), place)
+
+    @staticmethod
+    def _unscored(fields: Fields) -> Fields:
+        for sentence in fields.get("sentences") or ():
+            if "scores" in sentence:
+                fields.pop("not_english", None)
+                for key in _MODELS_RESULTS:
+                    sentence.pop(key, None)
         return fields
-    sentences = fields["sentences"] = sentences_of(Record(fields, place))
-    if annotations:
-        # People's labels take the place of the predictions that they corrected.
-        unlabelled = fields.pop("unlabelled", ())
-        for number, labels in enumerate(_majority(annotations, sentences, fields["text"], place)):
-            for key in ("scores", "evidence", "gold"):
-                sentences[number].pop(key, None)
-            if labels or number not in unlabelled:
-                sentences[number]["labels"] = labels
-    else:
-        fields["model"] = predictions[0].get("model_version") or "unknown"
-        for sentence, labels in zip(sentences, _majority(predictions, sentences, fields["text"], place), strict=True):
-            sentence["labels"] = labels
-    return fields
+
+    def _labels(self, result: Result, place: str) -> list[str]:
+        """Of a nested choice, the last step counts, with any step above it that is one of the scheme's labels."""
+        scheme, names = self.source.options.scheme, []
+        for choice in result.value.chosen or ():
+            path = [choice] if isinstance(choice, str) else choice
+            names += [*(step for step in path[:-1] if holds_a_label_of(scheme, [step])), *path[-1:]]
+        if (labels := parse_labels(names, place, scheme)) is None:
+            raise InputError(f'{place}: "?" is not a label; skip the task instead')
+        return labels
+
+    def _regions(self, version: Version, place: str) -> list[Region]:
+        """What is about the whole text comes as a region of no length."""
+        results = [result for result in version.result if result.value.chosen is not None]
+        unread = [result for result in version.result if result.value.chosen is None]
+        # A remark alone may be where the label was typed.
+        if any(not result.is_remark for result in unread) or (unread and not results):
+            raise InputError(f"{place}: a result is not of Labels, Choices or Taxonomy, so its labels cannot be read")
+        return [
+            Region(
+                result.value.start or 0,
+                result.value.end or 0,
+                self._labels(result, place),
+                result.value.text if isinstance(result.value.text, str) else None,
+            )
+            for result in results
+            if result.from_name in self.controls
+        ]
+
+    def _majority(self, opinions: Sequence[Iterable[str]]) -> list[str]:
+        votes = Counter(label for labels in opinions for label in labels)
+        self.ties += sum(2 * count == len(opinions) for count in votes.values())
+        return sorted(label for label, count in votes.items() if 2 * count > len(opinions))
+
+    def _labelled(self, fields: Fields, versions: list[Version], unlabelled: Any, place: str) -> Fields:
+        regions = [self._regions(version, place) for version in versions]
+        if self.labels_whole_texts:
+            labels = self._majority([{label for one in found for label in one.labels} for found in regions])
+            return label_whole_text(fields, labels, place, self.source.options)
+        sentences = split_sentences(fields, place)
+        opinions = [labels_by_sentence(found, sentences, fields["text"], place) for found in regions]
+        for number, (sentence, *given) in enumerate(zip(sentences, *opinions, strict=True)):
+            if any(given) or not (isinstance(unlabelled, list) and number in unlabelled):
+                sentence["labels"] = self._majority(given)
+        return fields | {"sentences": sentences}
+
+
+def _task(row: Row) -> Task | InputError:
+    try:
+        return Task.model_validate(row.cells)
+    except ValidationError as error:
+        path = ".".join(map(str, error.errors()[0]["loc"]))
+        return InputError(f"{row.place}: not a Label Studio task that we can read, at {path or 'its top'}")
+
+
+def _records(rows: Iterable[Row], source: Source) -> Iterator[Item]:
+    tasks = [(row.place, _task(row)) for row in rows]
+    results = _label_results(task for _, task in tasks if isinstance(task, Task))
+    controls = _controls(results, source)
+    project = _Project(source, controls, any(one.value.start is None for one in results if one.from_name in controls))
+    for place, task in tasks:
+        try:
+            yield project.record(task, place) if isinstance(task, Task) else task
+        except InputError as error:
+            yield error
+    if project.ties:
+        source.warn(
+            f"{source}: {project.ties:,} label(s) were given by exactly half of the annotators, and are left out"
+        )
+
+
+def read_flat(rows: Iterable[Row | InputError], source: Source) -> Iterator[Item]:
+    good = []
+    for row in rows:
+        if isinstance(row, InputError):
+            yield row
+        else:
+            good.append(row)
+    if good:
+        key = text_key(good[0].cells, source.options.text_column, good[0].place)
+        yield from _records(tasks_of_flat(good, key, source), source)
 
 
 def read(source: Source) -> Iterator[Item]:
+    text = source.text(MOST_CHARACTERS_IN_FILE)
     try:
-        tasks = orjson.loads(source.text(MOST_CHARACTERS_IN_FILE))
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"{source}:{error.lineno}: not JSON: {error.msg}; for JSON Lines add --from jsonl") from None
-    for number, task in enumerate(tasks if isinstance(tasks, list) else [tasks], 1):
-        place = f"{source}: item {number}"
-        try:
-            is_task = isinstance(task, dict) and "data" in task and "text" not in task
-            yield checked(_task_fields(task, source.options.text_column or "text", place) if is_task else task, place)
-        except InputError as error:
-            yield error
-        except (KeyError, TypeError, AttributeError):
-            yield InputError(f"{place}: not a Label Studio task with data.text and labelled regions")
-
-
-def _encode(fields: Fields) -> bytes:
-    text, sentences = fields["text"], fields.get("sentences") or []
-    data = {key: value for key, value in fields.items() if key != "model"}
-    task: Fields = {"data": data}
-    unlabelled = [number for number, sentence in enumerate(sentences) if sentence.get("labels") is None]
-    if len(unlabelled) < len(sentences):
-        data["sentences"] = [
-            {key: value for key, value in sentence.items() if key != "labels"} for sentence in sentences
-        ]
-        regions = [
-            {"start": s["start"], "end": s["end"], "text": text[s["start"] : s["end"]], "labels": s["labels"]}
-            for s in sentences
-            if s.get("labels")
-        ]
-        result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": region} for region in regions]
-        if "model" in fields:
-            task["predictions"] = [{"model_version": fields["model"], "result": result}]
-        else:
-            task["annotations"] = [{"result": result}]
-            if unlabelled:
-                data["unlabelled"] = unlabelled
-    return orjson.dumps(task, default=str)
-
-
-def _write(tasks: Iterable[bytes], path: Path) -> None:
-    with path.open("wb") as file:
-        file.write(b"[")
-        for number, task in enumerate(tasks):
-            file.write(b",\n" * bool(number) + task)
-        file.write(b"]\n")
-
-
-WRITER = Writer(_encode, _write)
+        content = from_json(text)
+    except ValueError as error:
+        raise InputError(f"{source}: not JSON: {error}; for JSON Lines add --from jsonl") from None
+    values = content if isinstance(content, list) else [content]
+    rows = [Row(f"{source}: item {number}", value) for number, value in enumerate(values, 1)]
+    objects = [value for value in values if isinstance(value, dict)]
+    if any(isinstance(value.get("data"), dict) and "text" not in value for value in objects):
+        return _records(rows, source)
+    if len(objects) == len(values) and any(map(is_flat_export, objects)):
+        return read_flat(rows, source)
+    records = JsonRecords(source.options)
+    return (records.item(row.cells, row.place) for row in rows)

@@ -14,8 +14,9 @@ from ..corpus.docs import sentences_of
 from ..corpus.files import sheet_format
 from ..corpus.records import Record, Sentence, without_predictions
 from ..formats.base import Fields, ReadOptions, Source
-from ..formats.sheets import NoHeaderError, column_key, read_rows
-from ..formats.table_reader import SCORE, parse_labels
+from ..formats.columns import SCORE, column_key
+from ..formats.labels import parse_labels
+from ..formats.sheets import NoHeaderError, read_rows
 
 _KEY = re.compile(r"d(?P<document>\d{1,12})-\d+-\d+-[0-9a-f]{8}")
 
@@ -56,7 +57,7 @@ def _read_sheet(sheet: Path, scheme: Scheme) -> Iterator[_Correction]:
                 raise InputError(f"{place}: these labels are a model's predictions; give the sheet that review wrote")
             if not (key := _KEY.fullmatch(str(row["key"]).strip().lower())):
                 raise InputError(f"{place}: the key cell was changed or is missing")
-            if (labels := parse_labels(row["labels"], place)) is not None:
+            if (labels := parse_labels(row["labels"], place, scheme)) is not None:
                 yield _Correction(place, int(key["document"]) - 1, key.group(), labels)
     except NoHeaderError:
         raise InputError(f"{sheet}: found no header with the columns key and labels") from None

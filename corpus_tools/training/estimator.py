@@ -21,7 +21,7 @@ from ..annotation.settings import AnnotatorSettings
 from ..corpus.records import Record, Sentence, sentences_in
 from ..evaluation.alignment import Labels
 from ..formats.base import Fields
-from ..formats.table_reader import parse_labels
+from ..formats.labels import parse_labels
 from .recipe import Recipe
 
 

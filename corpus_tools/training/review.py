@@ -13,7 +13,8 @@ from ..annotation.batches import batches
 from ..corpus.docs import blank_pipeline, to_doc
 from ..corpus.records import Record, Sentence
 from ..formats.base import Fields
-from ..formats.table_writer import evidence_in_words, labels_cell
+from ..formats.labels import labels_cell
+from ..formats.table_writer import evidence_in_words
 from .corrections import sentence_key
 
 _CONTEXT = 200

@@ -29,7 +29,7 @@ def test_other_columns_pass_through_with_their_types():
     posts = pd.DataFrame({"words": [NOTE], "day": pd.to_datetime(["2020-01-02"]), "start": [5]}, index=["a"])
     frame = label_sentences(posts, text_column="words", rows="document", model="rules")
     assert frame["day"].dtype == posts["day"].dtype
-    assert frame.loc[0, ["id", "start", "love_count", "model"]].tolist() == ["a", 5, 1, "rules"]
+    assert frame.loc["a", ["id", "start", "love_count", "model"]].tolist() == ["a", 5, 1, "rules"]
     assert label_sentences(posts, text_column="words")["source_start"].tolist() == [5, 5, 5]
     assert list(posts) == ["words", "day", "start"]
 
@@ -54,3 +54,18 @@ def test_grid_search_with_label_lists():
     best = pickle.loads(pickle.dumps(search.fit(list(TABLE["sentence"]), labels).best_estimator_))
     assert best.threshold == 0.5 and best.predict(["I love you.", ""]) == [["love"], []]
     assert best.classes_[np.argmax(best.predict_proba(["Thank you."]))] == "thankfulness"
+
+
+@pytest.mark.parametrize("index", [[7, 3], [1, 1], pd.Index(["b", "a"], name="id")])
+def test_rows_of_documents_keep_the_index(index):
+    posts = pd.DataFrame({"text": ["I love you.", "It rains."]}, index=index)
+    totals = label_sentences(posts, rows="document")
+    assert posts.assign(love=totals["love_count"])["love"].tolist() == [1, 0]
+    assert totals.groupby("id")["love_count"].sum().sum() == 1
+
+
+def test_a_frames_text_is_found_as_a_tables_is():
+    assert label_sentences(pd.DataFrame({"sentence": ["10 years"], "text": ["Bye."]}))["sentence"].tolist() == ["Bye."]
+    posts = pd.DataFrame({"title": ["Alone", "Sad"], "selftext": ["I miss her.", "[removed]"]})
+    assert label_sentences(posts)["sentence"].tolist() == ["Alone", "I miss her.", "Sad"]
+    assert label_sentences(["Hi.\r\n\r\nBye."])["start"].tolist() == [0, 7]

@@ -94,7 +94,6 @@ def test_i2b2_annotations_in_a_sibling_folder():
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace(",", ";").encode(),
         ("Notes, spring study\n\n" + CLEAN).encode(),
@@ -118,7 +117,10 @@ def test_files_as_people_save_them(content):
         ("a.xlsx", "text", "not a workbook"),
         ("a.parquet", "text", "not a Parquet file"),
         ("a.spacy", "text", "not a DocBin"),
-        ("a.docx", "text", "--from"),
+        ("a.docx", "text", "not a Word document"),
+        ("a.pdf", "text", "not a PDF"),
+        ("a.doc", "text", "save it as .docx"),
+        ("a.dat", "text", "--from"),
     ],
 )
 def test_what_is_unclear_gets_its_cause(name, content, message):

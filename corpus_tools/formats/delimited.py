@@ -1,0 +1,162 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.text.decoding import LONGEST_LINE
+
+from .base import Source
+from .columns import column_key
+from .headers import HEADER_WITHIN, IsHeader, filled_columns, find_header, is_plainly_a_header
+from .sheets import Batches, Column, Grid, Line, TableFormat, flat
+
+_DELIMITERS = ",;\t|"
+_LINES_SEARCHED = 10 * HEADER_WITHIN  # A row can take up several.
+# What a spreadsheet would run as a formula, with any apostrophes that already guard it.
+_FORMULA = re.compile(r"'*(?![+-][\d.]+$)[=+\-@\t\r]")
+_FORMULA_STARTS = frozenset("'=+-@\t\r")
+
+
+@dataclass(frozen=True)
+class _Header:
+    """It takes up the file's lines from `start` up to `end`."""
+
+    cells: list[str]
+    delimiter: str
+    start: int
+    end: int
+    is_set_off: bool
+
+
+def _header_with(delimiter: str, top: list[str], is_header: IsHeader) -> _Header | None:
+    reader = csv.reader(top, delimiter=delimiter, skipinitialspace=True)
+    rows, starts = [], [0]
+    with suppress(csv.Error):
+        for cells in islice(reader, 2 * HEADER_WITHIN):
+            rows.append(cells)
+            starts.append(reader.line_num)
+    if (found := find_header(rows, is_header)) is None:
+        return None
+    return _Header(rows[found], delimiter, starts[found], starts[found + 1], found > 0 and not rows[found - 1])
+
+
+def _header(top: list[str], usual_delimiter: str, is_header: IsHeader) -> _Header | None:
+    """The earliest that any delimiter gives, so that no row of data is ever preferred for its commas."""
+    tried = (_header_with(delimiter, top, is_header) for delimiter in dict.fromkeys(usual_delimiter + _DELIMITERS))
+    found = [one for one in tried if one and (len(one.cells) > 1 or one.delimiter == usual_delimiter)]
+    found.sort(key=lambda one: (one.start, -len(filled_columns(one.cells))))
+    if found and len(found[0].cells) == 1:
+        # A lone name is a title only if what follows cannot be the rows of a table with one column.
+        return next((one for one in found[1:] if one.is_set_off or is_plainly_a_header(one.cells)), found[0])
+    return found[0] if found else None
+
+
+def _split_plainly(lines: list[str], header: _Header) -> list[list[str]] | None:
+    """The lines as rows, if each is a whole one when quotes are taken for part of the text."""
+    rows = [line.rstrip("\r\n").split(header.delimiter) if line.strip() else [] for line in lines]
+    width = len(header.cells)
+    return rows if width > 1 and all(len(row) == width for row in rows if row) else None
+
+
+def _swallows_rows(lines: list[str], cells: list[str], header: _Header) -> bool:
+    """Whether one stray quote has run on to another: each line is a whole row, with a cell like the first's id."""
+    if len(lines) < 2 or not (rows := _split_plainly(lines, header)):
+        return False
+    for column, cell in enumerate(cells[: len(header.cells)]):
+        if re.fullmatch(r"[\w.:-]+", cell) and (header.delimiter == "\t" or re.search(r"\d", cell)):
+            shape = r"\d+" if cell.isdigit() else r"[\w.:-]*\d[\w.:-]*" if re.search(r"\d", cell) else r"[\w.:-]+"
+            if all(re.fullmatch(shape, row[column]) for row in rows if row):
+                return True
+    return False
+
+
+def _lines(lines: Iterable[str], header: _Header, is_padded: bool, source: Source) -> Iterator[Line | InputError]:
+    taken: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=header.delimiter, strict=True, skipinitialspace=is_padded)
+    last = header.end
+    while True:
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = None
+        first, last = last + 1, last + len(taken)
+        if damage := source.damage(taken, first):
+            yield InputError(f"{damage}; lines {first} to {last} are left out") if last > first else damage
+        elif cells is None and header.delimiter == "\t" and (rows := _split_plainly(taken, header)):
+            yield from (Line(number, row) for number, row in enumerate(rows, first))  # Much TSV has no quoting.
+        elif cells is None:
+            yield InputError(f"{source}:{first}: a quote is not closed or not doubled, up to line {last}")
+        elif _swallows_rows(taken, cells, header):
+            yield InputError(
+                f"{source}:{first}: a quote joins what look like separate rows, up to line {last}; "
+                "take it out, or if they are one text, give the table as xlsx"
+            )
+        else:
+            yield Line(first, cells)
+
+
+def _unguarded(lines: Iterable[Line | InputError]) -> Iterator[Line | InputError]:
+    for line in lines:
+        if isinstance(line, Line):
+            line = Line(line.number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in line.cells])
+        yield line
+
+
+def _read(usual_delimiter: str, source: Source, is_header: IsHeader) -> Grid | None:
+    csv.field_size_limit(LONGEST_LINE)
+    rest = source.raw_lines()
+    top = list(islice(rest, _LINES_SEARCHED))
+    header = _header(top, usual_delimiter, is_header)
+    if damage := source.damage(top[header.start : header.end], header.start + 1) if header else source.damage(top, 1):
+        raise damage
+    if not header:
+        return None
+    written = top[header.end - 1]
+    is_padded = 0 < written.count(f"{header.delimiter} ") >= len(filled_columns(header.cells)) - 1
+    lines = _lines(chain(top[header.end :], rest), header, is_padded, source)
+    has_crlf = written.endswith("\r\n")
+    # Only in a table that we wrote is a leading apostrophe ours to take off.
+    is_ours = "sentence_number" in map(column_key, header.cells) or (has_crlf and header.cells[:2] == ["id", "text"])
+    return Grid(header.cells, _unguarded(lines) if is_ours else lines, has_crlf, len(header.cells) == 1)
+
+
+def _guarded(value: Any) -> Any:
+    if type(value) is not str:
+        return flat(value)
+    return "'" + value if _FORMULA.match(value) else value
+
+
+def _write(delimiter: str, path: Path, columns: list[Column], batches: Batches) -> None:
+    # Excel needs a byte-order mark to read UTF-8. Some other readers trip on one.
+    encoding = "utf-8" if all(column.is_ascii for column in columns) else "utf-8-sig"
+    with_text = [position for position, column in enumerate(columns) if column.types & {str, list, dict, tuple}]
+    with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter)
+        writer.writerow(_guarded(column.name) for column in columns)
+        for row in chain.from_iterable(batches()):
+            for position in with_text:
+                cell = row[position]
+                if cell is not None and (type(cell) is not str or cell[:1] in _FORMULA_STARTS):
+                    row[position] = _guarded(cell)
+            writer.writerow(row)
+
+
+CSV = TableFormat(partial(_read, ","), partial(_write, ","))
+TSV = TableFormat(partial(_read, "\t"), partial(_write, "\t"))

@@ -1,0 +1,50 @@
+"""What Reddit's exports need: a post's title is part of it, and a removed post is no writing."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from spacy_suicide_sent.authors.screening.histories import writing_text
+
+from ..corpus.records import source_name
+from .base import Fields
+from .columns import cell_text, column_key, find_columns
+
+_BODIES = ("selftext", "body")
+_SIGNS = ("subreddit", "permalink", "created_utc", "num_comments", "upvote_ratio")
+_REMOVED = ("[removed]", "[deleted]", "[ Removed by Reddit ]", "[deleted by user]")
+
+
+def bodies_among(columns: list[str]) -> bool:
+    """Posts and comments in one file have a column each for their text."""
+    return sorted(map(column_key, columns)) == sorted(_BODIES)
+
+
+def is_removed(text: str) -> bool:
+    return text.startswith("[") and text.strip() in _REMOVED
+
+
+@dataclass(frozen=True)
+class PostColumns:
+    """Those that are part of the text, beside the text's own column."""
+
+    title: str | None = None
+    other_body: str | None = None
+
+    @classmethod
+    def of(cls, names: Collection[str], text: str) -> "PostColumns":
+        if column_key(text) not in _BODIES and not find_columns(names, _SIGNS):
+            return cls()
+        bodies = find_columns(names, _BODIES) if column_key(text) in _BODIES else []
+        return cls(next(iter(find_columns(names, ["title"])), None), next((b for b in bodies if b != text), None))
+
+    def whole_text(self, text: str, others: Fields) -> str:
+        """Renames the parts in `others`, so that reading our output does not add them again."""
+        if self.other_body:
+            text = writing_text(text, cell_text(others.pop(self.other_body)))
+        if is_removed(text):
+            others[source_name("text", others)], text = text, ""
+        if self.title:
+            title = others[source_name("title", others)] = cell_text(others.pop(self.title))
+            if title.strip() and not is_removed(title) and not text.startswith(f"{title.strip()}\n"):
+                text = writing_text(title, text)
+        return text
