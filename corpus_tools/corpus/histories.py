@@ -18,7 +18,7 @@ from spacy_suicide_sent.errors import InputError
 
 from ..formats import erisk
 from ..formats.base import ReadOptions
-from ..formats.sheets import column_key
+from ..formats.columns import column_key
 from .files import read_strictly
 from .labelled_texts import class_name
 from .records import Record

@@ -87,7 +87,7 @@ class Source:
         """The error for the first of these lines that is not text."""
         for number, line in enumerate(lines, first_number):
             if "\0" in line:
-                return InputError(f"{self}:{number}: not text, or UTF-16 that needs --encoding utf-16-le")
+                return InputError(f"{self}:{number}: holds a NUL byte; take it out, or add --encoding utf-16-le")
             if is_damaged(line):
                 return InputError(
                     f"{self}:{number}: not valid {self.options.encoding or 'UTF-8'}; mend this line, or name the "

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -19,6 +19,10 @@ from .headers import HEADER_WITHIN, IsHeader, filled_columns, find_header, is_pl
 from .sheets import Batches, Column, Grid, Line, TableFormat, flat
 
 _DELIMITERS = ",;\t|"
+_FEWEST_FOR_A_PATTERN = 3
+_NO_DELIMITER = "\x1f"
+_ID = re.compile(r"[\w.:-]+")
+_STARTS_A_TEXT = re.compile(r'"?[^\s\d"]')
 _LINES_SEARCHED = 10 * HEADER_WITHIN  # A row can take up several.
 # What a spreadsheet would run as a formula, with any apostrophes that already guard it.
 _FORMULA = re.compile(r"'*(?![+-][\d.]+$)[=+\-@\t\r]")
@@ -48,6 +52,15 @@ def _header_with(delimiter: str, top: list[str], is_header: IsHeader) -> _Header
     return _Header(rows[found], delimiter, starts[found], starts[found + 1], found > 0 and not rows[found - 1])
 
 
+def _lone_header(header: _Header, top: list[str]) -> _Header:
+    """With one column, a comma is part of the text, unless every row has as many and so a name is missing."""
+    with suppress(csv.Error):
+        widths = [len(cells) for cells in csv.reader(top[header.end :], delimiter=header.delimiter) if cells]
+        if len(widths) >= _FEWEST_FOR_A_PATTERN and len(set(widths)) == 1 and widths[0] > 1:
+            return header
+    return replace(header, delimiter=_NO_DELIMITER)
+
+
 def _header(top: list[str], usual_delimiter: str, is_header: IsHeader) -> _Header | None:
     """The earliest that any delimiter gives, so that no row of data is ever preferred for its commas."""
     tried = (_header_with(delimiter, top, is_header) for delimiter in dict.fromkeys(usual_delimiter + _DELIMITERS))
@@ -55,7 +68,8 @@ def _header(top: list[str], usual_delimiter: str, is_header: IsHeader) -> _Heade
     found.sort(key=lambda one: (one.start, -len(filled_columns(one.cells))))
     if found and len(found[0].cells) == 1:
         # A lone name is a title only if what follows cannot be the rows of a table with one column.
-        return next((one for one in found[1:] if one.is_set_off or is_plainly_a_header(one.cells)), found[0])
+        wider = next((one for one in found[1:] if one.is_set_off or is_plainly_a_header(one.cells)), None)
+        return wider or _lone_header(found[0], top)
     return found[0] if found else None
 
 
@@ -66,16 +80,23 @@ def _split_plainly(lines: list[str], header: _Header) -> list[list[str]] | None:
     return rows if width > 1 and all(len(row) == width for row in rows if row) else None
 
 
-def _swallows_rows(lines: list[str], cells: list[str], header: _Header) -> bool:
-    """Whether one stray quote has run on to another: each line is a whole row, with a cell like the first's id."""
+def _are_ids(column: Sequence[str], delimiter: str) -> bool:
+    """Prose is full of commas, so beside one only something with a digit counts."""
+    kinds = {(name.isdigit(), any(map(str.isdigit, name))) for name in column}
+    if len(kinds) > 1 or not all(map(_ID.fullmatch, column)):
+        return False
+    return delimiter == "\t" or any(map(str.isdigit, column[0]))
+
+
+def _swallows_rows(lines: list[str], header: _Header) -> bool:
+    """Whether one stray quote has run on to another: each line is a whole row, with words and an id."""
     if len(lines) < 2 or not (rows := _split_plainly(lines, header)):
         return False
-    for column, cell in enumerate(cells[: len(header.cells)]):
-        if re.fullmatch(r"[\w.:-]+", cell) and (header.delimiter == "\t" or re.search(r"\d", cell)):
-            shape = r"\d+" if cell.isdigit() else r"[\w.:-]*\d[\w.:-]*" if re.search(r"\d", cell) else r"[\w.:-]+"
-            if all(re.fullmatch(shape, row[column]) for row in rows if row):
-                return True
-    return False
+    columns = list(zip(*filter(None, rows), strict=True))
+    quoted = next(column for column in columns if '"' in "".join(column))
+    # After a comma of the text's own comes a space, or the rest of a number.
+    starts_anew = _STARTS_A_TEXT.match(quoted[0]) and _STARTS_A_TEXT.match(quoted[-1])
+    return bool(starts_anew) and any(_are_ids(column, header.delimiter) for column in columns)
 
 
 def _lines(lines: Iterable[str], header: _Header, is_padded: bool, source: Source) -> Iterator[Line | InputError]:
@@ -103,7 +124,7 @@ def _lines(lines: Iterable[str], header: _Header, is_padded: bool, source: Sourc
             yield from (Line(number, row) for number, row in enumerate(rows, first))  # Much TSV has no quoting.
         elif cells is None:
             yield InputError(f"{source}:{first}: a quote is not closed or not doubled, up to line {last}")
-        elif _swallows_rows(taken, cells, header):
+        elif _swallows_rows(taken, header):
             yield InputError(
                 f"{source}:{first}: a quote joins what look like separate rows, up to line {last}; "
                 "take it out, or if they are one text, give the table as xlsx"

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import orjson
+from pydantic_core import from_json
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -19,7 +19,7 @@ from spacy_suicide_sent.text.sentences import find_sentences
 
 from ..corpus.docs import annotation_of, blank_pipeline, label_spans, predictions_of, to_doc
 from ..corpus.records import Record
-from .base import Fields, Item, Source, Writer, checked
+from .base import Fields, Item, Source, Writer, checked, to_json
 
 # The attrs of the sentences group keep the record's other fields, as JSON.
 _FIELDS = "fields"
@@ -48,7 +48,7 @@ def _fields(doc: Doc, scheme: Scheme) -> Fields:
     if labels.is_prediction:
         fields["model"] = "unknown"
         _add_results(sentences, labels)
-    kept = orjson.loads(spans.attrs.get(_FIELDS, "{}"))
+    kept = from_json(spans.attrs.get(_FIELDS, "{}"))
     if len(others := kept.pop("sentences", ())) == len(sentences):
         sentences = [found | other for found, other in zip(sentences, others, strict=True)]
     return fields | kept | {"sentences": sentences}
@@ -82,7 +82,7 @@ def _doc(fields: Fields, nlp: Language) -> Doc:
     find_sentences([doc], "auto")
     others = [{key: value for key, value in sentence.items() if key != "labels"} for sentence in record.sentences]
     kept = {**{key: value for key, value in record.fields.items() if key != "text"}, "sentences": others}
-    doc.spans[SENTENCES].attrs[_FIELDS] = orjson.dumps(kept, default=str).decode()
+    doc.spans[SENTENCES].attrs[_FIELDS] = to_json(kept).decode()
     if any(own is not None for own in given):
         results = [predictions_of(record)] if record.is_prediction else []
         SentenceLabels(doc).write(label_spans(doc, given), annotation_of(record, given), *results)

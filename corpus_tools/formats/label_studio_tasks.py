@@ -10,7 +10,7 @@ from pydantic_core import from_json
 from spacy_suicide_sent.errors import InputError
 
 from .base import Fields, Source
-from .columns import find_columns, is_blank
+from .columns import column_key, find_columns, is_blank
 from .labels import holds_a_label_of
 from .sheets import Row
 
@@ -74,12 +74,19 @@ class Task(BaseModel):
 
 
 def is_flat_export(names: Collection[str]) -> bool:
-    return "annotation_id" in names and "annotator" in names and "sentence_number" not in names
+    keys = set(map(column_key, names))
+    return {"annotation_id", "annotator"} <= keys and "sentence_number" not in keys
+
+
+def _with_usual_names(row: Row) -> Row:
+    """As they were before a spreadsheet's user changed their case."""
+    usual = ("id", *_BOOKKEEPING, *_OUR_JSON)
+    return Row(row.place, {column_key(key) if column_key(key) in usual else key: row.cells[key] for key in row.cells})
 
 
 def _parsed(cell: Any) -> Any:
     """CSV holds lists and objects as JSON."""
-    if isinstance(cell, str) and cell.startswith(("[", "{")):
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")):
         with suppress(ValueError):
             return from_json(cell)
     return cell
@@ -132,6 +139,7 @@ def _data(cells: Fields, controls: Collection[str]) -> Fields:
 
 def tasks_of_flat(rows: Sequence[Row], text_key: str, source: Source) -> Iterator[Row]:
     """Tasks as the full export has them. A flat one has a row for each annotation, and one for a task with none."""
+    rows = list(map(_with_usual_names, rows))
     controls = _flat_controls(rows, text_key, source)
     if not controls and any(not is_blank(row.cells.get("annotation_id")) for row in rows):
         raise InputError(f"{source}: found no labels in this Label Studio export; name them with --labels-column")

@@ -16,8 +16,9 @@ UNLABELLED = "?"
 _NO_LABEL = ("", "none", "-")
 # What R, pandas and Excel write for a value that they lack.
 _MISSING = re.compile(r"(?i)na|n/a|nan|null|<na>|#[a-z/0]+[!?]|#n/a")
+_MARKUP = re.compile(r"[{*\x1b]|\[\[|</?\w+>")
 # doccano joins labels with "#", and NumPy prints ['guilt' 'love'].
-_SEPARATOR = re.compile(r"""[,;|#\r\n]|['"] ['"]""")
+_SEPARATOR = re.compile(r"""[,;|#\t\r\n]|['"] ['"]""")
 _LOOSE_SEPARATOR = re.compile(r"[\s/+&.]+(?:and\s+)?")
 _TYPING_ERROR = 0.88  # The likeness, from 0 to 1, above which two spellings are taken for one word.
 
@@ -56,7 +57,7 @@ def _misspelt(label: str, scheme: Scheme) -> str | None:
 def parse_labels(cell: Any, place: str, scheme: Scheme | None = None) -> list[str] | None:
     """A blank cell is no label, and "?" is not yet labelled. A scheme's codes stand for their labels."""
     scheme, written = scheme or shipped_scheme(), cell_text(cell).strip()
-    if "{" in written or "[[" in written:
+    if _MARKUP.search(written):
         raise InputError(f"{place}: cannot read these labels; give their names, separated by commas")
     if _MISSING.fullmatch(written) and written.lower() not in (*scheme.names, *scheme.codes):
         raise InputError(f'{place}: the labels are a missing value; write "none" for no emotion, or "?" if not done')

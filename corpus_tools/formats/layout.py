@@ -17,6 +17,7 @@ from .columns import (
     SCORE,
     SENTENCE_COLUMNS,
     TEXT_COLUMNS,
+    cell_number,
     cell_text,
     column_key,
     find_columns,
@@ -25,10 +26,11 @@ from .columns import (
 from .labels import UNLABELLED, holds_a_label_of
 
 SAMPLE_ROWS = 200
-YES, NO = ("1", "1.0", "x", "yes", "y", "true"), ("", "0", "0.0", "no", "n", "false", "none")
+YES, NO = ("1", "x", "yes", "y", "true"), ("", "0", "no", "n", "false", "none")
+_NUMBERS: dict[float | None, str] = {0: "0", 1: "1"}
 # Columns of 0 and 1 that describe the writer or the post.
 _NOT_A_LABEL = re.compile(
-    r"(is|has|n|num)_.*|.*_(id|number|count|index)|id|index|unnamed.*|label|class|target|group|control|sex|gender|"
+    r"(is|has|n|num|score)_.*|.*_(id|number|count|index)|id|index|unnamed.*|label|class|target|group|control|sex|gender|"
     r"(fe)?male|wave|split|fold|over_18|edited|stickied|score|start|end|not_english|training_weight"
 )
 _READS_AS_PROSE = re.compile(r"""[.!?…]["'”’)]?\s*$|(\S+\s+){5}\S""")
@@ -37,7 +39,8 @@ _SENTENCE_BREAK = re.compile(r"[.!?]\s+\w|\n")
 
 def mark(cell: object) -> str:
     """A cell of a column for one label, to compare with YES and NO."""
-    return cell_text(cell).strip().lower()
+    written = cell_text(cell).strip().lower()
+    return written if len(written) < 2 and written.isascii() else _NUMBERS.get(cell_number(written), written)
 
 
 def _mostly(answers: Iterable[object]) -> bool:
@@ -73,7 +76,7 @@ class LayoutFinder:
         has_sentences = column_key(self._text) in SENTENCE_COLUMNS
         holds_totals = self._is_predicted and "sentence_count" in self.names and not has_sentences
         labels = None if holds_totals else self._labels()
-        flags = [] if labels or holds_totals else self._flags(has_sentences)
+        flags = [] if labels or self._is_predicted else self._flags(has_sentences)
         said_to_be_sentences = has_sentences or self.options.labels_column or "sentence_number" in self.names
         is_chosen = has_sentences or self.options.text_column
         return Layout(
@@ -167,12 +170,15 @@ class LayoutFinder:
         return self._named(self.options.labels_column, ["labels", "emotions", *likely])
 
     def _marks(self, name: str) -> set[str]:
-        return {mark(row.get(name)) for row in self.sample}
+        """Without a few that are neither numbers nor marks, such as NA. Their rows will get an error."""
+        marks = [mark(row.get(name)) for row in self.sample]
+        clear = [one for one in marks if one in (*YES, *NO, UNLABELLED) or one[-1].isdigit()]
+        return set(clear if 2 * len(clear) > len(marks) and not self.options.for_labelling else marks)
 
     def _is_own_flag(self, name: str) -> bool:
         """A label is 0 or 1, and changes within a document. A detail of the writer does not."""
         marks = self._marks(name).difference(["", UNLABELLED])
-        if not marks or not marks <= {"0", "1", "0.0", "1.0", "x"} or _NOT_A_LABEL.fullmatch(column_key(name)):
+        if not marks or not marks <= {"0", "1", "x"} or _NOT_A_LABEL.fullmatch(column_key(name)):
             return False
         within = [{mark(row.get(name)) in YES for row in rows} for rows in self._long_documents]
         return {True} not in within or {True, False} in within

@@ -29,6 +29,8 @@ def _in_characters(regions: Sequence[Region], widths: Iterator[int]) -> list[Reg
 def _readings(regions: Sequence[Region], text: str) -> Iterator[Sequence[Region]]:
     """Python counts characters. A browser counts an emoji as two, and may count a Windows line ending as one."""
     yield regions
+    if text.isascii() and "\r" not in text:
+        return
     for emoji, carriage_return in ((2, 1), (1, 0), (2, 0)):
         widths = (emoji if ord(one) > 0xFFFF else carriage_return if one == "\r" else 1 for one in text)
         yield _in_characters(regions, widths)
@@ -55,11 +57,7 @@ def _roughness(text: str) -> Callable[[Sequence[Region]], int]:
 
 
 def _placed(regions: Sequence[Region], text: str, place: str) -> Sequence[Region]:
-    if text.isascii() and "\r" not in text:
-        readings = [regions]
-    else:
-        readings = list(_readings(regions, text))
-    if not (fitting := [found for found in readings if all(_fits(region, text) for region in found)]):
+    if not (fitting := [found for found in _readings(regions, text) if all(_fits(region, text) for region in found)]):
         wrong = next(region for region in regions if not _fits(region, text))
         raise InputError(f"{place}: the region at {wrong.start} does not match the text")
     return min(fitting, key=_roughness(text))

@@ -35,7 +35,11 @@ class RowOrder:
     def is_in_order(self, rows: Sequence[Row]) -> bool:
         """Whether each document's rows lie together, numbered from the first."""
         firsts = [*rows[:1], *(row for earlier, row in pairwise(rows) if not self.continues(earlier, row))]
-        return all(_sentence_number(row) in (0, 1) for row in firsts)
+        repeats = (
+            self.continues(earlier, row) and _sentence_number(earlier) == _sentence_number(row)
+            for earlier, row in pairwise(rows)
+        )
+        return all(_sentence_number(row) in (0, 1) for row in firsts) and not any(repeats)
 
     def restored(self, rows: list[Row]) -> list[Row] | None:
         """Each document's rows together and in order again after a sort, if their numbers allow it."""

@@ -10,12 +10,12 @@ from spacy_suicide_sent.schemes import clean_label
 from . import label_studio
 from .base import Item, Source
 from .columns import text_columns
+from .extra_rows import data_rows
 from .label_studio_tasks import is_flat_export
 from .layout import SAMPLE_ROWS, Layout, LayoutFinder
 from .row_order import RowOrder
 from .row_records import RecordMaker
 from .sheets import NoHeaderError, Row, Table, read_table
-from .surveys import heading_count
 
 _LARGEST_TO_UNSORT = 10_000_000  # Bytes of CSV. A larger file streams.
 
@@ -62,22 +62,24 @@ def _documents(rows: _Rows, order: RowOrder | None) -> Iterator[list[Row] | Inpu
         yield document
 
 
-def _mention_own_flags(layout: Layout, source: Source) -> None:
+def _mention_flags(layout: Layout, names: list[str], source: Source) -> None:
     options = source.options
     own = [name for name in layout.flags if clean_label(name) not in options.scheme.names]
     if own and not options.labels_column:
         source.warn(f"{source}: took the 0/1 columns {', '.join(own)} for labels; to choose, list --labels-column A,B")
+    known = [name for name in names if clean_label(name) in options.scheme.names]
+    if known and not (layout.labels or layout.flags or layout.predicted or options.for_labelling):
+        source.warn(f"{source}: took no labels from the columns {', '.join(known)}, which hold more than 0 and 1")
 
 
 def _records(table: Table, source: Source, is_small: bool) -> Iterator[Item]:
     """Documents without an id are numbered, after the file's name."""
     top = list(islice(table.rows, SAMPLE_ROWS))
-    del top[: heading_count(top)]
     if not (sample := [row.cells for row in top if isinstance(row, Row)]) and len(top) < SAMPLE_ROWS:
         yield from (row for row in top if isinstance(row, InputError))
         return
     layout = LayoutFinder(table.names, sample, source.options, str(source)).layout()
-    _mention_own_flags(layout, source)
+    _mention_flags(layout, table.names, source)
     order = RowOrder(layout.id) if layout.by_sentence and layout.id else None
     ordered = _ordered(top, table, order, source, is_small) if order else _Ordered(chain(top, table.rows), True)
     rows = order.check_ids(ordered.rows) if order and not layout.may_hold_posts else ordered.rows
@@ -102,9 +104,12 @@ def read(kind: str, source: Source) -> Iterator[Item]:
     try:
         table = read_table(source, kind, lambda names: bool(text_columns(names, named)))
     except NoHeaderError:
+        if source.is_under(1):
+            raise InputError(f"{source}: the file is empty") from None
         raise InputError(
             f'{source}: found no header with a column "{named or "text"}"; name one with --text-column'
         ) from None
+    table.rows = data_rows(table, source)
     if is_flat_export(table.names):
         return label_studio.read_flat(table.rows, source)
     return _records(table, source, kind == "xlsx" or (kind != "parquet" and source.is_under(_LARGEST_TO_UNSORT)))

@@ -53,7 +53,7 @@ def test_a_terminal_shows_labels_and_obeys_no_control_code():
     ("line", "cause"),
     [
         (f'{{"text": "{SECRET}"', "not one JSON object"),
-        (f'{{"body": "{SECRET}"}}', "text: field required"),
+        (f'{{"words": "{SECRET}"}}', "--text-column"),
         (f'["{SECRET}"]', "must be a JSON object"),
         (f'{{"text": "{SECRET}", "sentences": [{{"start": 0, "end": 99}}]}}', "inside the text"),
         (json.dumps({"text": SECRET * 70_000}), "over the limit"),
