@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from spacy_suicide_sent.authors.screening.histories import writing_text
+from spacy_suicide_sent.authors.screening.histories import is_removed, writing_text
 
 from ..corpus.records import source_name
 from .base import Fields
@@ -11,16 +11,11 @@ from .columns import cell_text, column_key, find_columns
 
 _BODIES = ("selftext", "body")
 _SIGNS = ("subreddit", "permalink", "created_utc", "num_comments", "upvote_ratio")
-_REMOVED = ("[removed]", "[deleted]", "[ Removed by Reddit ]", "[deleted by user]")
 
 
 def bodies_among(columns: list[str]) -> bool:
     """Posts and comments in one file have a column each for their text."""
     return sorted(map(column_key, columns)) == sorted(_BODIES)
-
-
-def is_removed(text: str) -> bool:
-    return text.startswith("[") and text.strip() in _REMOVED
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,7 @@ class PostColumns:
     def whole_text(self, text: str, others: Fields) -> str:
         """Renames the parts in `others`, so that reading our output does not add them again."""
         if self.other_body:
-            text = writing_text(text, cell_text(others.pop(self.other_body)))
+            text = "\n\n".join(filter(str.strip, [text, cell_text(others.pop(self.other_body))]))
         if is_removed(text):
             others[source_name("text", others)], text = text, ""
         if self.title:

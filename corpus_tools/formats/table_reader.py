@@ -1,7 +1,7 @@
 """Records from a table with a row per document or per sentence."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from spacy_suicide_sent.errors import InputError
@@ -109,7 +109,7 @@ def read(kind: str, source: Source) -> Iterator[Item]:
         raise InputError(
             f'{source}: found no header with a column "{named or "text"}"; name one with --text-column'
         ) from None
-    table.rows = data_rows(table, source)
+    table = replace(table, rows=data_rows(table, source))
     if is_flat_export(table.names):
         return label_studio.read_flat(table.rows, source)
     return _records(table, source, kind == "xlsx" or (kind != "parquet" and source.is_under(_LARGEST_TO_UNSORT)))

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...errors import InputError
 
-_REMOVED = ("[removed]", "[deleted]")
+_REMOVED = ("[removed]", "[deleted]", "[ removed by reddit ]", "[deleted by user]")
 
 
 @dataclass
@@ -21,9 +21,13 @@ class History:
     place: str = ""
 
 
+def is_removed(text: str) -> bool:
+    return "[" in text[:5] and text.strip().lower() in _REMOVED
+
+
 def writing_text(title: str | None, body: str | None) -> str:
     parts = (part.strip() for part in (title, body) if part)
-    return "\n\n".join(part for part in parts if part and part.lower() not in _REMOVED)
+    return "\n\n".join(part for part in parts if part and not is_removed(part))
 
 
 def labels_of(histories: Sequence[History], fewest: int = 1) -> Array:
