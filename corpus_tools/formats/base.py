@@ -90,8 +90,8 @@ class Source:
                 return InputError(f"{self}:{number}: holds a NUL byte; take it out, or add --encoding utf-16-le")
             if is_damaged(line):
                 return InputError(
-                    f"{self}:{number}: not valid {self.options.encoding or 'UTF-8'}; mend this line, or name the "
-                    "whole file's encoding, such as --encoding windows-1252 for Excel's plain CSV"
+                    f"{self}:{number}: not valid {self.options.encoding or 'UTF-8'}; mend this line, or if the whole "
+                    "file has another encoding, save it as UTF-8 or name it, such as --encoding windows-1252 for Excel's plain CSV"
                 )
         return None
 

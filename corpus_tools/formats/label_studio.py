@@ -23,9 +23,10 @@ MOST_CHARACTERS_IN_FILE = 500_000_000
 _MODELS_RESULTS = ("scores", "evidence", "gold", "not_english")
 
 
-def _label_results(tasks: Iterable[Task]) -> list[Result]:
-    versions = [version for task in tasks for version in task.done or [task.prediction] if version]
-    return [result for version in versions for result in version.result if result.value.chosen is not None]
+def _results(tasks: Iterable[Task]) -> Iterator[Result]:
+    for task in tasks:
+        for version in task.done or ([task.prediction] if task.prediction else []):
+            yield from version.result
 
 
 def _controls(results: Sequence[Result], source: Source) -> set[str]:
@@ -42,8 +43,6 @@ def _controls(results: Sequence[Result], source: Source) -> set[str]:
     if len(levels) > 1 or (len(controls) > 1 and not known):
         choices = ", ".join(sorted(controls))
         raise InputError(f"{source}: say which of the controls {choices} gives the labels, with --labels-column")
-    if others := sorted(names - controls):
-        source.warn(f"{source}: took no labels from the control(s) {', '.join(others)}; see --labels-column")
     return controls
 
 
@@ -139,8 +138,11 @@ def _task(row: Row) -> Task | InputError:
 
 def _records(rows: Iterable[Row], source: Source) -> Iterator[Item]:
     tasks = [(row.place, _task(row)) for row in rows]
-    results = _label_results(task for _, task in tasks if isinstance(task, Task))
+    given = list(_results(task for _, task in tasks if isinstance(task, Task)))
+    results = [result for result in given if result.value.chosen is not None]
     controls = _controls(results, source)
+    if others := sorted({result.from_name for result in given if result.from_name} - controls):
+        source.warn(f"{source}: left out what was entered in the control(s) {', '.join(others)}")
     project = _Project(source, controls, any(one.value.start is None for one in results if one.from_name in controls))
     for place, task in tasks:
         try:

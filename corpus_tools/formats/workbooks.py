@@ -1,6 +1,7 @@
 """Excel's workbooks, and OpenDocument's. Text always stays text."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import chain
@@ -35,8 +36,9 @@ def _stored_cells(file: BinaryIO, sheet: str, computed: bool) -> Iterator[Any]:
     from openpyxl import load_workbook
     from openpyxl.cell.read_only import EMPTY_CELL
 
-    rows = load_workbook(file, read_only=True, data_only=computed)[sheet].iter_rows()
-    return (cell for row in rows for cell in row if cell is not EMPTY_CELL)
+    stored = load_workbook(file, read_only=True, data_only=computed)[sheet]
+    stored.reset_dimensions()  # Some programs state a sheet's size wrongly.
+    return (cell for row in stored.iter_rows() for cell in row if cell is not EMPTY_CELL)
 
 
 def _restore_lost_cells(rows: list[list[Any]], file: BinaryIO, sheet: str, text_positions: list[int]) -> None:
@@ -51,10 +53,11 @@ def _restore_lost_cells(rows: list[list[Any]], file: BinaryIO, sheet: str, text_
     for cell in _stored_cells(file, sheet, computed=True):
         if cell.data_type == "e":
             restore(cell)
-        if cell.data_type == "e" or (cell.data_type == "n" and cell.value in (None, 0)):
+        has_no_result = cell.data_type == "e" or (cell.data_type == "n" and cell.value in (None, 0))
+        if has_no_result and cell.column - 1 in text_positions:
             failed.add((cell.row, cell.column))
-    for cell in _stored_cells(file, sheet, computed=False):
-        if cell.data_type == "f" and cell.column - 1 in text_positions and (cell.row, cell.column) in failed:
+    for cell in _stored_cells(file, sheet, computed=False) if failed else ():
+        if cell.data_type == "f" and (cell.row, cell.column) in failed:
             restore(cell)
 
 
@@ -102,7 +105,9 @@ def _read(source: Source, is_header: IsHeader) -> Grid | None:
         names = list(map(cell_text, rows[header]))
         text_positions = list(map(names.index, text_columns(names, source.options.text_column)))
         if _has_formulas(file):
-            _restore_lost_cells(rows, file, sheet.name, text_positions)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # openpyxl lists what it would lose if it saved the file.
+                _restore_lost_cells(rows, file, sheet.name, text_positions)
     sharing_text = _fill_merged_cells(rows, sheet, header, text_positions)
     lines = (
         InputError(f"{source}:{row + 1}: the text's cell is merged with the one above; give each text one row")

@@ -78,3 +78,10 @@ def test_a_zip_of_one_file_and_no_compressed_output():
     pd.DataFrame({"text": ["Hi."]}).to_csv("a.csv.zip", index=False)
     assert read_corpus("a.csv.zip")[0].fields == {"id": "a-1", "text": "Hi."}
     assert "end the name" in run("convert", "a.csv.zip", "-o", "out.csv.gz", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("piped", "options"), [("Hi.", []), ('\ufeff\n{"text": "Hi."}', []), ("text\nHi.", ["--from", "csv"])]
+)
+def test_a_pipe(piped, options):
+    assert '"text":"Hi."' in run("convert", *options, stdin=piped).stdout
