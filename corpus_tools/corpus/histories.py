@@ -20,17 +20,17 @@ from ..formats import erisk
 from ..formats.base import ReadOptions
 from ..formats.columns import column_key
 from .files import read_strictly
-from .labelled_texts import class_name
+from .labelled_texts import MISSING, class_name
 from .records import Record
 
 _AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "subject", "nick", "participant")
 _ORDER_COLUMNS = ("order", "date", "timestamp", "created_utc", "created_at", "time")
 _FLAGS = {"0": 0, "1": 1, "false": 0, "true": 1, "no": 0, "yes": 1}
 _TRUTH_FILE = re.compile(r".*truth.*\.txt", re.IGNORECASE)
-# What exports put where an account is gone or hidden, and so the name of many people.
-_NOBODY = ("[deleted]", "[removed]", "[unknown]", "[anonymous]", "deleted user", "deleted account")
+# What exports put where an account is gone or hidden, and so the name of many people. PRAW gives "None".
+_NOBODY = ("[deleted]", "[removed]", "[unknown]", "[anonymous]", "Deleted User", "Deleted Account", "None", *MISSING)
 # What a name gains or loses in being typed again or passed through a spreadsheet.
-_NOT_OF_THE_NAME = re.compile(r"^/?u/|^@|(?<=\d)\.0$|[\s\u200b-\u200f\u2060\ufeff]")
+_NOT_OF_THE_NAME = re.compile(r"^/?u/|^@|(?<=\d)\.0$|[.,;:]$|[\s\u200b-\u200f\u2060\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ def read_histories(
     unattributed = []
     for path in paths:
         for post in _posts(path, reading or ReadOptions(), options, labelled, alone):
-            if post.author.lower() in _NOBODY:
+            if post.author in _NOBODY:
                 unattributed.append(post.place)
             else:
                 _author_of(post, authors, options.similar_authors).add(post, truth.get(post.author))

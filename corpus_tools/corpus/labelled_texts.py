@@ -1,5 +1,8 @@
 """Reads texts that each have one class: a table with a label column, or lines of text, a tab and a label."""
 
+import re
+import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from spacy_suicide_sent.errors import InputError
@@ -9,8 +12,26 @@ from .files import format_of, read_strictly
 from .records import Record
 
 
+# What R, pandas, databases and spreadsheets write in an empty cell.
+MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
 def class_name(cell: object) -> str:
-    return "" if cell is None else str(cell).strip().lower().removesuffix(".0")
+    """One spelling for each class, so that "1", "1.00" and "１" are the same. Empty where there is none."""
+    written = "" if cell is None else unicodedata.normalize("NFKC", str(cell)).strip()
+    if written in (*MISSING, "?"):
+        return ""
+    with suppress(ValueError):
+        if (number := float(written)).is_integer():
+            return str(int(number))
+    return written.lower()
+
+
+def _unquoted(field: str) -> str:
+    """A spreadsheet quotes a field that holds a quotation mark, but the UCI files leave theirs bare."""
+    quoted = _QUOTED.fullmatch(field.strip())
+    return quoted[1].replace('""', '"') if quoted else field.strip()
 
 
 def class_of(record: Record, column: str) -> str:
@@ -27,11 +48,12 @@ def read_labelled_texts(path: Path, options: ReadOptions, column: str) -> tuple[
     for number, line in enumerate(Source(path, path.stem, options).lines(), 1):
         if line.strip():
             text, tab, label = line.rstrip().rpartition("\t")
-            if not tab:
+            name = class_name(_unquoted(label))
+            if not (tab and name):
                 raise InputError(f"{path}:{number}: expected a text, a tab and a label")
-            texts.append(text.strip())
-            classes.append(class_name(label))
-            seen.add(classes[-1])
+            texts.append(_unquoted(text))
+            classes.append(name)
+            seen.add(name)
             if len(seen) > 2:
                 raise InputError(f"{path}:{number}: this is a third label, and there must be two")
     return texts, classes

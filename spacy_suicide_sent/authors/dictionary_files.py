@@ -75,7 +75,7 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{path}:{number}: the line is over {_LONGEST_LINE:,} characters")
         if line.strip():
-            yield f"{path}:{number}", line.strip()
+            yield f"{path}:{number}", line
 
 
 def _dic_categories(path: Path, lines: Iterator[tuple[str, str]]) -> dict[int, str]:
@@ -127,7 +127,7 @@ def _condition(field: re.Match, names: Mapping[int, str], place: str) -> Conditi
 
 
 def read_dic(path: Path) -> Dictionary:
-    lines = _lines(path)
+    lines = ((place, line.strip()) for place, line in _lines(path))
     names = _dic_categories(path, lines)
     dictionary = Dictionary(path.stem, list(dict.fromkeys(names.values())), {}, exclusive=True)
     for place, line in lines:
@@ -154,16 +154,35 @@ def _weight(cell: str, category: str, place: str) -> float:
     return weight
 
 
+def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each row's place and cells, without the empty ones at its end."""
+    lines = [(place, line) for place, line in _lines(path) if not re.fullmatch("sep=.", line)]
+    places, texts = [place for place, _ in lines], [line + "\n" for _, line in lines]
+    reader = csv.reader(texts, delimiter=max(",;\t", key="".join(texts[:1]).count), strict=True)
+    first_line = 0
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if reader.line_num > first_line + 1:
+                raise csv.Error
+            if cells:
+                yield places[first_line], cells
+            first_line = reader.line_num
+    except csv.Error:
+        raise InputError(f"{places[first_line]}: a quotation mark is not closed at the end of its cell") from None
+
+
 def read_dicx(path: Path) -> Dictionary:
-    places, lines = zip(*(list(_lines(path)) or [(str(path), "")]), strict=True)
-    delimiter = max(",;\t", key=lines[0].count)
-    header, *rows = ([cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))] for line in lines)
+    rows = _rows(path)
+    place, header = next(rows, (str(path), []))
     categories = header[1:]
     if not (categories and all(categories)) or len(set(header)) < len(header):
-        raise InputError(f"{places[0]}: expected a header with the term's column, then a name for each category")
+        raise InputError(f"{place}: expected a header with the term's column, then a name for each category")
     dictionary = Dictionary(path.stem, categories, {}, exclusive=True)
-    for place, (written, *cells) in zip(places[1:], rows, strict=True):
-        if any(cells[len(categories) :]) or (any(cells) and not term_of(written)):
+    for place, (written, *cells) in rows:
+        if len(cells) > len(categories) or not term_of(written):
             raise InputError(f"{place}: expected a term, and a cell for each category")
         for category, cell in zip(categories, cells, strict=False):
             if weight := _weight(cell, category, place):
@@ -175,4 +194,7 @@ def read_dictionary(path: str | Path) -> Dictionary:
     readers = {".dic": read_dic, ".dicx": read_dicx, ".toml": word_lists}
     if Path(path).suffix.lower() not in readers:
         raise InputError(f"{path}: a dictionary's name ends in one of {', '.join(readers)}")
-    return readers[Path(path).suffix.lower()](Path(path))
+    dictionary = readers[Path(path).suffix.lower()](Path(path))
+    if not (dictionary.entries or dictionary.context_entries):
+        raise InputError(f"{path}: no term is in any category")
+    return dictionary

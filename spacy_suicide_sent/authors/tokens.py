@@ -42,10 +42,11 @@ class Speller:
         self._is_english, self._dictionaries = language == "en", dictionaries
 
     def respelled(self, chunk: str) -> str:
-        return WORD.sub(self._word, chunk) if self._is_english else chunk
+        if not self._is_english:
+            return chunk
+        return self._word(chunk) if chunk.isalpha() else WORD.sub(lambda found: self._word(found.group()), chunk)
 
-    def _word(self, found: re.Match) -> str:
-        written = found.group()
+    def _word(self, written: str) -> str:
         meant = meant_words(written)
         if len(meant) != 1:  # "Idk" is still one word.
             return written

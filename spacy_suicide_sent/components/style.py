@@ -11,8 +11,8 @@ from spacy.tokens import Doc
 from ..authors.markers import StyleCounter
 from ..errors import InputError
 from ..file_format import Format
+from ..words.doc_text import TextReader
 from .base import SavedPipe
-from .doc_text import TextReader
 from .extension_registry import warn_of_taken
 from .signed_results import Results
 from .word_extensions import STYLE_EXTENSIONS, STYLE_RESULTS

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .reading import LINE_BREAK
+from .reading import BLANK_LINE, LINE_BREAK
 
 _REACH = 3
-_MARKS = [*punctuation.replace("'", ""), "..", "...", "…", "--", "—", LINE_BREAK]
+_MARKS = [*punctuation.replace("'", ""), "..", "...", "…", "--", "—", LINE_BREAK, BLANK_LINE]
 _ANY_WORD = "*"
 
 
@@ -49,6 +49,7 @@ class NegationFinder:
         self._is_marker[[numbers[form] for form in (*_MARKS, *words.scope_ends, *words.negators)]] = True
 
         spellings_of_not = {numbers[form] for form in words.negators if form in ("not", "n't", "n’t", "nt")}
+        self._longest = max((len(phrase.split()) for phrase in words.affirming), default=0)
         self._phrases: dict[int, list[_Phrase]] = defaultdict(list)
         for phrase in words.affirming:
             parts = [
@@ -73,9 +74,11 @@ class NegationFinder:
         return places[candidates[is_reversed]]
 
     def _affirms(self, forms: Array, negator: int) -> bool:
-        for phrase in self._phrases.get(forms[negator], ()):
+        start = max(negator - self._longest, 0)
+        nearby, negator = forms[start : negator + self._longest + 1].tolist(), int(negator - start)
+        for phrase in self._phrases.get(nearby[negator], ()):
             first = negator - phrase.before_negator
-            found = forms[max(first, 0) : first + len(phrase.words)].tolist()
+            found = nearby[max(first, 0) : first + len(phrase.words)]
             if len(found) == len(phrase.words) and all(map(_allows, phrase.words, found)):
                 return True
         return False

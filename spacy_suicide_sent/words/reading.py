@@ -18,9 +18,10 @@ from ..text.normalise import APOSTROPHES
 from ..text.repairs import Repair, may_be_damaged
 from ..text.tokenising import make_doc
 from ..text.words import keys_of
+from .doc_text import TextReader
 from .spelling import contraction_parts, contractions, meant_words
 
-LINE_BREAK = "\n"
+LINE_BREAK, BLANK_LINE = "\n", "\n\n"
 _COLUMNS = [ORTH, LOWER, IDX, LENGTH, IS_PUNCT, IS_SPACE]
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _MOST_SPELLINGS = 100_000
@@ -69,6 +70,7 @@ class FormReader:
         # What has been learned so far: the forms that are plain in any case, and each other spelling, None if plain.
         self._is_plain = np.zeros(len(forms) + 1, bool)
         self._spellings: dict[int, _Spelling | None] = {}
+        self._texts = TextReader()
 
     def __reduce__(self) -> tuple:
         return type(self), (self.forms, self._language)
@@ -80,26 +82,29 @@ class FormReader:
     def read(self, docs: list[Doc]) -> Tokens:
         if len(self._spellings) > _MOST_SPELLINGS:
             self._spellings = {}
-        tokens, suspects = self._read_as_tokenised(docs)
+        arrays = [doc.to_array(_COLUMNS) for doc in docs]
+        tokens, suspects = self._read_as_tokenised(docs, arrays)
         repairs = {}
         for number in suspects.damaged | suspects.composite:
             if not docs[number].vocab.writing_system.get("has_letters", True):
                 continue  # Its words were found by a segmenter, which a blank pipeline lacks.
-            written = docs[number].text
+            written = self._texts.text_of(docs[number])
             if (repair := Repair(written)).text != written or number in suspects.composite:
                 repairs[number] = repair
         if not repairs:
             return tokens
-        nlp = self._pipeline.for_batch()
-        mended = [make_doc(nlp, repairs[number].text) if number in repairs else doc for number, doc in enumerate(docs)]
-        tokens, _ = self._read_as_tokenised(mended)
+        nlp, mended = self._pipeline.for_batch(), list(docs)
+        for number, repair in repairs.items():
+            mended[number] = make_doc(nlp, repair.text)
+            arrays[number] = mended[number].to_array(_COLUMNS)
+        tokens, _ = self._read_as_tokenised(mended, arrays)
         for number, repair in repairs.items():
             own = slice(tokens.bounds[number], tokens.bounds[number + 1])
             tokens.start[own], tokens.end[own] = repair.as_written(tokens.start[own], tokens.end[own])
         return tokens
 
-    def _read_as_tokenised(self, docs: list[Doc]) -> tuple[Tokens, _Suspects]:
-        arrays = [doc.to_array(_COLUMNS) for doc in docs] or [np.zeros((0, len(_COLUMNS)), np.uint64)]
+    def _read_as_tokenised(self, docs: list[Doc], arrays: list[Array]) -> tuple[Tokens, _Suspects]:
+        arrays = arrays or [np.zeros((0, len(_COLUMNS)), np.uint64)]
         orth, lower, start, length, is_punct, is_space = np.concatenate(arrays).T
         form = self._number_at.take(self._index.find(np.ascontiguousarray(lower)))
         start, end = start.astype(np.int64), (start + length).astype(np.int64)
@@ -140,7 +145,8 @@ class FormReader:
             may_be_damaged=may_be_damaged(written),
             is_composite=forms == [lower] and not token.is_space and self._would_be_split(written),
         )
-        is_plain = not (token.is_space or spelling.is_respelled or spelling.may_be_damaged or spelling.is_composite)
+        is_odd_space = token.is_space and written != BLANK_LINE
+        is_plain = not (is_odd_space or spelling.is_respelled or spelling.may_be_damaged or spelling.is_composite)
         self._spellings[token.orth] = None if is_plain else spelling
         if is_plain and written == lower and lower in self._numbers:
             self._is_plain[self._numbers[lower]] = True

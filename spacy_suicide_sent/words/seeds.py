@@ -21,7 +21,16 @@ def _in_lower_case(texts: list[str]) -> list[str]:
 
 def _words(texts: list[str]) -> list[str]:
     """Spaces, commas, semicolons and the bars of our other lists all part words."""
-    return sorted(set(" ".join(texts).translate(str.maketrans(",;|", "   ")).split()))
+    items = [text.translate(str.maketrans(",;|", "   ")).split() for text in texts]
+    if {len(words) > 1 for words in items if words} == {True, False}:
+        raise ValueError("lists a phrase among its words, and only single words can be scored")
+    return sorted({word for words in items for word in words})
+
+
+def _as_tokens(negators: list[str]) -> list[str]:
+    """spaCy cuts "n't" from "don't", with either apostrophe."""
+    tokens = ({"n't", "n’t"} if word.endswith(("n't", "n’t")) else {word} for word in negators)
+    return sorted(set().union(*tokens))
 
 
 _Phrases = Annotated[Strings, AfterValidator(_in_lower_case)]
@@ -31,7 +40,7 @@ _Words = Annotated[_Phrases, AfterValidator(_words)]
 class _SeedFile(Table):
     positive: _Words = Field(default_factory=list)
     negative: _Words = Field(default_factory=list)
-    negators: _Words | None = None
+    negators: Annotated[_Words, AfterValidator(_as_tokens)] | None = None
     scope_ends: _Words | None = None
     affirming: _Phrases | None = None
 

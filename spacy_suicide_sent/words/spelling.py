@@ -5,7 +5,10 @@ from functools import cache
 from spacy.attrs import ORTH
 from spacy.util import get_lang_class
 
-from ..text.spellings import standard_words
+from ..text.spellings import SHORT_FORMS, standard_words
+
+# Spelled out, these would gain a feeling or a negation that they do not carry: "to be honest", "kind of".
+_FILLERS = frozenset("btw tbh ngl omg imo imho irl nvm kinda sorta".split())
 
 
 @cache
@@ -28,6 +31,8 @@ def meant_words(written: str) -> list[str]:
     """
     lower = written.lower()
     if not written.isalpha() or lower in contractions("en") or lower in contraction_parts("en"):
+        return []
+    if lower in _FILLERS or " " in SHORT_FORMS.get(lower, ""):
         return []
     meant = standard_words(written).split()
     return [] if meant == [lower] else meant

@@ -177,7 +177,7 @@ def test_an_earlier_text_changes_no_marker():
 
 
 def test_dicx_files():
-    content = "\ufeffDicTerm;calm;low\r\nat peace;X;\r\nsad*;;0,5\r\n"
+    content = "\ufeffsep=;\r\nDicTerm;calm;low;\r\nat peace;X;\r\nsad*;;0,5\r\n"
     assert counted("Sadly at peace", "mine.dicx", content) == {"calm": 1, "low": 0.5}
 
 
@@ -190,6 +190,8 @@ def test_dicx_files():
         ("a.dicx", "term,x\n(53) like,X", "a.dicx:2: there is no category 53"),
         ("a.toml", "[classes]\nmine = [1]", "a.toml: classes: mine 1: must be a string"),
         ("a.toml", "[class]\nmine = 'a'", 'a.toml: unknown key "class"'),
+        ("a.dicx", 'term,x\n"word,X\nother",X', "a.dicx:2: a quotation mark"),
+        ("a.dicx", "term,x\n", "a.dicx: no term"),
         ("a.dicx", "term,x\nword,maybe", "a.dicx:2"),
         ("a.dicx", "term,x\n\0", "a.dicx:2: not UTF-8 text"),
     ],

@@ -62,9 +62,9 @@ def test_embed_reports_and_exports():
 
 
 def test_quotes_and_next_line_characters_stay_in_their_row():
-    lines = ['An "open quote\x85 goes on\t1', "", "Second.\t0"]
+    lines = ['An "open quote\x85 goes on\t1', "", '"A ""second""."\t"0.0"']
     assert read_labelled_texts(uci_file(lines), ReadOptions(), "") == (
-        ['An "open quote\x85 goes on', "Second."],
+        ['An "open quote\x85 goes on', 'A "second".'],
         ["1", "0"],
     )
 

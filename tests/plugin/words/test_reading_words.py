@@ -80,6 +80,8 @@ def test_damage_changes_no_score(damaged):
 
 def test_slang():
     assert score_of("luv", "I luv you") == score_of("love", "I love you") > 0
+    assert SCORER("Btw its kinda late tbh")._.cognitive_score == 0
+    assert SCORER("its sad")._.cognitive_score == -0.5
 
 
 PARTS = ["not", "DON'T", "happy", "saaad", "*", "&amp;", "-\n", "\n", " ", " ", "\u200b", "idk", "’", "could ", "."]

@@ -57,12 +57,18 @@ def test_the_likert_scale():
         ({"vectors": "good 1 0\nbad 1\n"}, "vectors.txt:2: expected a word and 2 numbers"),
         ({"vectors": "good 1 0\nbad 1 nan\n"}, "vectors.txt:2: a value"),
         ({"vectors": "3 2\ngood 1 0\n"}, "vectors.txt:1: the header promises"),
+        ({"seeds": 'positive = ["good", "at peace"]'}, "seeds.toml: positive: lists a phrase"),
         ({"seeds": 'positive = "joyful"'}, "none of the seeds"),
         ({"seeds": 'positive = "good"\nnegative = "Good"'}, "in both lists: good"),
     ],
 )
 def test_bad_input_is_named(change, message):
     assert message in fit(status=1, **change).stderr
+
+
+def test_a_negator_may_be_a_whole_contraction():
+    fit(seeds='positive = "good"\nnegators = "isn’t"')
+    assert pipeline("suicide_sent_word_scores", table="table")("It isn't good")[-1]._.cognitive_score == -0.5
 
 
 def test_two_seed_lists_can_be_compared():

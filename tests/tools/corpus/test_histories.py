@@ -21,7 +21,7 @@ def subject(path, name, text="Off to the allotment."):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("wren", "Wren"), ("wren", "u/wren"), ("a b", "ab"), ("wren", "wren\u200b")]
+    ("one", "other"), [("wren", "Wren"), ("wren", "u/wren"), ("a b", "ab"), ("wren", "wren."), ("wren", "wren\u200b")]
 )
 def test_names_that_are_nearly_the_same_need_a_choice(one, other):
     posts = table(f"author,label,text\n{one},0,One.\n{other},0,Two.\n")
@@ -36,6 +36,11 @@ def test_reddit_posts():
     with pytest.warns(UserWarning, match="left out 1 post.*posts.csv:5"):
         [history] = read_histories(posts)
     assert history.writings == ["Alone\n\nI miss her.", "Scared", "Thanks"]
+
+
+def test_a_missing_label_is_not_the_other_class():
+    posts = table("author,label,text\na,1.00,One.\nb,NA,Two.\nc,2,Three.\n")
+    assert [history.label for history in read_histories(posts, options=HistoryOptions(positive="1"))] == [1, None, 0]
 
 
 def test_a_title_joins_any_text():
