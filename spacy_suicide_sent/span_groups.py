@@ -12,7 +12,7 @@ PLACEHOLDERS = "placeholders"
 EMOTIONS = "emotions"
 # A span over the Doc for each of our components that labelled it; results/labellers.py says why.
 LABELLERS = "labellers"
-# These hold no spans. Their attrs hold the results, which a default DocBin then keeps.
+# The attrs of these hold the results; components/signed_results.py says why each has one span.
 WORD_SCORES = "word_scores"
 STYLE = "style_markers"
 RESERVED = (SENTENCES, PLACEHOLDERS, LABELLERS, WORD_SCORES, STYLE)

@@ -11,7 +11,6 @@ from ..formats.base import ReadOptions, Source
 from .files import format_of, read_strictly
 from .records import Record
 
-
 # What R, pandas, databases and spreadsheets write in an empty cell.
 MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')

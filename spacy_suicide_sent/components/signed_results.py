@@ -4,47 +4,17 @@ A default DocBin keeps the attrs. `Doc.to_json` and `Doc.from_docs` keep only th
 the first token, whose label names what made the results.
 """
 
-import struct
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-import srsly
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from ..errors import InputError
+from ..span_groups import AnchoredSpans, spans_in
 
 Results = dict[str, Any]
 # Takes a Doc, and the character offset of each text that was joined to make it.
 Maker = Callable[[Doc, list[int]], Results]
-
-
-class _StoredSpan(NamedTuple):
-    """A span as `SpanGroup.to_bytes` packs it."""
-
-    id: int
-    kb_id: int
-    label: int
-    start: int
-    end: int
-    start_char: int
-    end_char: int
-
-
-def _stored_spans(group: SpanGroup) -> list[_StoredSpan]:
-    """Indexing the group would raise once tokens have been merged, because spaCy leaves its spans as they were."""
-    return [_StoredSpan(*struct.unpack(">QQQllll", span)) for span in srsly.msgpack_loads(group.to_bytes())["spans"]]
-
-
-class _FirstTokenGroup(SpanGroup):
-    """Its span follows the first token when that is merged or split, or else spaCy could not copy the Doc."""
-
-    def __getitem__(self, number: int) -> Span:
-        return Span(self.doc, 0, 1, super().__getitem__(number).label)
-
-    def to_bytes(self) -> bytes:
-        if len(self):
-            self[0] = self[0]
-        return super().to_bytes()
 
 
 class SignedResults:
@@ -57,7 +27,7 @@ class SignedResults:
 
     def write(self, doc: Doc, signature: str, results: Results) -> None:
         spans = [Span(doc, 0, 1, signature)] if len(doc) else []
-        group = doc.spans.data[self._group] = _FirstTokenGroup(doc, name=self._group, spans=spans)
+        group = doc.spans.data[self._group] = AnchoredSpans(doc, name=self._group, spans=spans)
         group.attrs = results
 
     def read(self, doc: Doc) -> Results | None:
@@ -66,8 +36,8 @@ class SignedResults:
         if group is None:
             return None
         if not group.attrs:
-            spans = _stored_spans(group)
-            maker = self._maker_of(doc, {doc.vocab.strings[span.label] for span in spans})
+            spans = spans_in(group)
+            maker = self._maker_of(doc, {span.label_ for span in spans})
             group.attrs = maker(doc, [span.start_char for span in spans])
         return group.attrs
 

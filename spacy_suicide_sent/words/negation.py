@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import product
 from string import punctuation
 from typing import NamedTuple
 
@@ -49,16 +50,17 @@ class NegationFinder:
         self._is_marker[[numbers[form] for form in (*_MARKS, *words.scope_ends, *words.negators)]] = True
 
         spellings_of_not = {numbers[form] for form in words.negators if form in ("not", "n't", "n’t", "nt")}
-        self._longest = max((len(phrase.split()) for phrase in words.affirming), default=0)
-        self._phrases: dict[int, list[_Phrase]] = defaultdict(list)
+        # By negator, side and neighbour.
+        self._phrases: dict[tuple[int, int, int | None], list[_Phrase]] = defaultdict(list)
         for phrase in words.affirming:
-            parts = [
-                None if part == _ANY_WORD else set(map(numbers.__getitem__, part.split("|"))) for part in phrase.split()
-            ]
-            parts = [part | spellings_of_not if part and numbers.get("not") in part else part for part in parts]
+            parts = [_choices(part, numbers, spellings_of_not) for part in phrase.split()]
             for place, part in enumerate(parts):
-                for negator in filter(self._is_negator.__getitem__, part or ()):
-                    self._phrases[negator].append(_Phrase(parts, place))
+                # Filed under one of the negator's neighbours, so that most negators are tried against no phrase.
+                side = -1 if place else 1
+                neighbours = parts[place + side] if len(parts) > 1 else None
+                for negator, neighbour in product(part or (), neighbours or [None]):
+                    if self._is_negator[negator]:
+                        self._phrases[negator, side, neighbour].append(_Phrase(parts, place))
 
     def negated(self, forms: Array, places: Array, text_bounds: Array) -> Array:
         """Those of these places whose word is reversed. No negator reaches past the end of its text."""
@@ -74,14 +76,22 @@ class NegationFinder:
         return places[candidates[is_reversed]]
 
     def _affirms(self, forms: Array, negator: int) -> bool:
-        start = max(negator - self._longest, 0)
-        nearby, negator = forms[start : negator + self._longest + 1].tolist(), int(negator - start)
-        for phrase in self._phrases.get(nearby[negator], ()):
-            first = negator - phrase.before_negator
-            found = nearby[max(first, 0) : first + len(phrase.words)]
-            if len(found) == len(phrase.words) and all(map(_allows, phrase.words, found)):
-                return True
+        for side in (-1, 1):
+            neighbour = forms.item(negator + side) if 0 <= negator + side < len(forms) else None
+            for key in (neighbour, None):
+                for phrase in self._phrases.get((forms.item(negator), side, key), ()):
+                    first = negator - phrase.before_negator
+                    found = forms[max(first, 0) : first + len(phrase.words)].tolist()
+                    if len(found) == len(phrase.words) and all(map(_allows, phrase.words, found)):
+                        return True
         return False
+
+
+def _choices(part: str, numbers: dict[str, int], spellings_of_not: set[int]) -> set[int] | None:
+    if part == _ANY_WORD:
+        return None
+    words = part.split("|")
+    return {numbers[word] for word in words} | (spellings_of_not if "not" in words else set())
 
 
 def _allows(choices: set[int] | None, form: int) -> bool:
