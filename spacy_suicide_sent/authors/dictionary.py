@@ -61,9 +61,13 @@ class Dictionary:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Dictionary":
-        conditions = {term: [Condition(*one) for one in listed] for term, listed in saved["conditions"].items()}
-        context_entries = [ContextEntry(*entry) for entry in saved.get("context_entries", ())]
-        return cls(**saved | {"conditions": conditions, "context_entries": context_entries})
+        dictionary = cls(**saved)
+        # JSON gives plain lists.
+        dictionary.conditions = {
+            term: [Condition(*one) for one in found] for term, found in saved["conditions"].items()
+        }
+        dictionary.context_entries = [ContextEntry(*entry) for entry in dictionary.context_entries]
+        return dictionary
 
     @cached_property
     def phrases(self) -> list[list[str]]:

@@ -1,8 +1,9 @@
 """Reads word2vec, fastText and GloVe files, which may be compressed."""
 
 from collections.abc import Collection, Iterable, Iterator
+from io import BufferedIOBase
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from unicodedata import normalize
 
 import numpy as np
@@ -45,7 +46,7 @@ def _from_text(path: Path, wanted: Collection[str]) -> dict[str, Array]:
     found: dict[str, Array] = {}
     # An absolute path cannot be taken for an address.
     with smart_open.open(path.absolute(), "rb") as file:
-        for entry in _entries(decoded_lines(file, str(path)), path):
+        for entry in _entries(decoded_lines(cast(BufferedIOBase, file), str(path)), path):
             if (word := normalize("NFC", entry.word)).lower() in wanted:
                 try:
                     found.setdefault(word, np.asarray_chkfinite(entry.values, np.float32))

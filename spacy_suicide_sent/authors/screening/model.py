@@ -61,7 +61,7 @@ class ScreeningModel:
         logits = np.column_stack([scorer.logits(profiles) for scorer in self.scorers])
         seen = np.full(len(profiles), np.inf) if writings is None else writings
         has_read_enough = seen[:, None] >= [scorer.min_writings for scorer in self.scorers]
-        may_alert = has_read_enough.any(axis=1)
+        may_alert = has_read_enough.max(axis=1)
         is_heard = has_read_enough | ~may_alert[:, None]
         chosen = np.where(is_heard, np.abs(logits), -1).argmax(axis=1)
         return _Opinion(chosen, logits[np.arange(len(logits)), chosen], may_alert)
