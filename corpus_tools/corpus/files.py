@@ -10,10 +10,10 @@ from typing import Any
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.output import refuse_full_folder, refuse_to_overwrite, staged
 from spacy_suicide_sent.schemes import Scheme, shipped_scheme
+from spacy_suicide_sent.text.compression import is_compressed, without_compression
 
 from ..formats import notes, table_reader, table_writer
 from ..formats.base import STANDARD_INPUT, Fields, Item, ReadOptions, Source, Writer
-from ..formats.compression import is_compressed, without_compression
 from ..formats.registry import ENDINGS, FORMATS, WRITTEN_ENDINGS, format_named, format_of, load
 from ..formats.spool import NamedRow, write_table
 from .records import Record, with_model_key_freed

@@ -107,7 +107,7 @@ def _table_post(record: Record, options: HistoryOptions, labelled: bool, alone: 
 
 
 def _with_title(record: Record, title: object) -> str:
-    """A Reddit post's text already opens with its title."""
+    """The readers join the titles of Reddit's exports, and this those of any other table."""
     title = "" if title is None else str(title).strip()
     has_title = record.text.strip() == title or record.text.lstrip().startswith(f"{title}\n")
     return writing_text(None if has_title else title, record.text)

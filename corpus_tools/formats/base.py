@@ -13,10 +13,10 @@ import pydantic_core
 
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import Scheme, shipped_scheme
+from spacy_suicide_sent.text.compression import decompressed, is_compressed
 from spacy_suicide_sent.text.decoding import decoded_lines, is_damaged
 
 from ..corpus.records import MOST_CHARACTERS, Record
-from .compression import decompressed, is_compressed
 
 STANDARD_INPUT = Path("-")
 MOST_BYTES_IN_MEMORY = 500_000_000

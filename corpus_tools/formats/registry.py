@@ -6,8 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from spacy_suicide_sent.errors import InputError
-
-from .compression import without_compression
+from spacy_suicide_sent.text.compression import without_compression
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Reads word2vec, fastText and GloVe files, which may be compressed."""
 
+import lzma
+import zlib
 from collections.abc import Collection, Iterable, Iterator
-from io import BufferedIOBase
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from ..extras import require
+from ..text.compression import decompressed, is_compressed, without_compression
 from ..text.decoding import decoded_lines, is_damaged
 
 
@@ -41,12 +43,9 @@ def _entries(lines: Iterable[str], path: Path) -> Iterator[_Entry]:
 
 
 def _from_text(path: Path, wanted: Collection[str]) -> dict[str, Array]:
-    import smart_open
-
     found: dict[str, Array] = {}
-    # An absolute path cannot be taken for an address.
-    with smart_open.open(path.absolute(), "rb") as file:
-        for entry in _entries(decoded_lines(cast(BufferedIOBase, file), str(path)), path):
+    with decompressed(path) if is_compressed(path) else path.open("rb") as file:
+        for entry in _entries(decoded_lines(file, str(path)), path):
             if (word := normalize("NFC", entry.word)).lower() in wanted:
                 try:
                     found.setdefault(word, np.asarray_chkfinite(entry.values, np.float32))
@@ -60,21 +59,13 @@ def _from_binary(path: Path) -> dict[str, Array]:
     from gensim.models import KeyedVectors
 
     try:
+        # Gensim decompresses it. An absolute path cannot be taken for an address.
         keyed = KeyedVectors.load_word2vec_format(path.absolute(), binary=True)
-    except (ValueError, EOFError):
+    except (ValueError, EOFError, OSError, zlib.error, lzma.LZMAError):
         raise InputError(f"{path}: not a binary word2vec file, or cut short") from None
     return dict(zip(keyed.index_to_key, keyed.vectors, strict=True))
 
 
 def read_vector_file(path: Path, wanted: Collection[str]) -> dict[str, Array]:
     """At least the vectors whose words, in lower case, are `wanted`."""
-    suffixes = [suffix.lower() for suffix in path.suffixes[-2:]]
-    if ".zip" in suffixes or ".tar" in suffixes:
-        raise InputError(f"{path}: an archive can hold several files; unpack it, and name one")
-    is_binary = ".bin" in suffixes and suffixes[-1] not in (".txt", ".vec")
-    try:
-        return _from_binary(path) if is_binary else _from_text(path, wanted)
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # Each kind of compression has errors of its own.
-        raise InputError(f"{path}: cannot be read, or is cut short ({type(error).__name__})") from None
+    return _from_binary(path) if without_compression(path).suffix.lower() == ".bin" else _from_text(path, wanted)

@@ -32,9 +32,8 @@ def test_files_as_they_are_published_and_saved(name, content):
     [
         ("a.vec.gz", gzip.compress(VECTORS.encode())[:-12], "cut short"),
         ("a.vec", "good 1 0\ncafé 0 1".encode("latin-1"), "a.vec:2: not UTF-8"),
-        ("glove.zip", b"PK", "unpack it"),
     ],
-    ids=["cut", "latin-1", "zip"],
+    ids=["cut", "latin-1"],
 )
 def test_bad_files_are_named(name, content, message):
     Path(name).write_bytes(content)

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from spacy_suicide_sent.errors import InputError
+from ..errors import InputError
 
 _ZSTD_WINDOW_BITS = 31  # Reddit's archives are made with `zstd --long=31`.
 
