@@ -97,7 +97,10 @@ def review(
     from ..training.review import doubtful_labels, worth_labelling
 
     check_output(output, [*inputs, corrections] if corrections else inputs)
-    options = for_model(options, replace(recipe.pipeline, model=recipe.base or model))
+    if recipe.settings.base or recipe.settings.codebook:
+        options = replace(options, scheme=recipe.scheme)
+    else:
+        options = for_model(options, replace(recipe.pipeline, model=model))
     if corrections:
         mode = recipe.pipeline.sentences or "auto"
         result = corrected(whole_corpus(inputs, options), corrections, options.scheme, new_label, mode)

@@ -58,7 +58,7 @@ def _labels_in_cell(cell: Any, scheme: Scheme, place: str) -> Labels:
     if cell is None:
         return None
     if isinstance(cell, Iterable):
-        return parse_labels(cell if isinstance(cell, str) else list(cell), place)
+        return parse_labels(cell if isinstance(cell, str) else list(cell), place, scheme)
     if pd.isna(cell):
         return []
     raise InputError(f"{place}: give a list of labels for each sentence, or a 0/1 matrix")

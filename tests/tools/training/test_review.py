@@ -88,3 +88,21 @@ def test_a_blind_sample_measures_the_model():
     by_model = json.loads(run("evaluate", "sample.csv", "--json").stdout)
     assert by_model == json.loads(run("evaluate", "sample.csv", "--predictions", "predicted.jsonl", "--json").stdout)
     assert by_model["sentences"] == len(sheet)
+
+
+def test_labels_are_read_with_the_models_own_codes():
+    Path("lab.toml").write_text('name = "lab"\n[labels.garden]\ncode = "gd"\ndefinition = "About a garden."\n')
+    roses, rain = ("The roses need pruning.", ["garden"]), ("It rains.", [])
+    corpus = write_jsonl(Path("corpus.jsonl"), [note(roses, rain, id=number) for number in range(10)])
+    run("train", corpus, "--codebook", "lab.toml", "--ripper", "none", "-o", "lab")
+    Path("gold.csv").write_text("id,sentence,labels\n1,The roses need pruning.,gd\n2,It rains.,?\n")
+    result = run("evaluate", "gold.csv", "--model", "lab", "--json")
+    assert list(json.loads(result.stdout)["labels"]) == ["garden"] and "warning" not in result.stderr
+
+    def label(sheet):
+        sheet["labels"] = "gd"
+
+    run("review", "gold.csv", "--model", "lab", "--unlabelled", "-o", "sheet.csv")
+    edit("sheet.csv", label)
+    run("review", "gold.csv", "--model", "lab", "--apply", "sheet.csv", "-o", "new.jsonl")
+    assert [record["sentences"][0]["labels"] for record in read_jsonl(Path("new.jsonl"))] == [["garden"]] * 2
