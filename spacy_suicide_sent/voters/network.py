@@ -89,8 +89,12 @@ class Network(TransformerVoter):
         if (runtime := vars(self).get("_runtime")) is None:
             runtime = self._runtime = _Runtime(self)
             _running.add(self)
+        alike: dict[tuple[int, ...], list[Window]] = {}
+        for window in runtime.word_pieces.windows(words, sentences):
+            alike.setdefault(tuple(window.pieces), []).append(window)
         # With no padding, a window's states are the same in any batch.
-        batches = list(batches_of(runtime.word_pieces.windows(words, sentences), _PIECES_PER_BATCH, padded=False))
+        batches = list(batches_of([same[0] for same in alike.values()], _PIECES_PER_BATCH, padded=False))
         with ThreadPoolExecutor(runtime.threads) as pool:
-            for batch, states in zip(batches, pool.map(runtime.states, batches), strict=True):
-                yield from zip(batch, states, strict=True)
+            for batch, batch_states in zip(batches, pool.map(runtime.states, batches), strict=True):
+                for window, states in zip(batch, batch_states, strict=True):
+                    yield from ((same, states) for same in alike[tuple(window.pieces)])

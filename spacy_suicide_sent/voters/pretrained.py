@@ -40,9 +40,11 @@ class Pretrained:
         return np.array([tensor.detach().norm().item() for _, tensor in tensors], np.float32)
 
 
-def _hub_folder(name: str, revision: str | None) -> Path:
+def hub_folder(name: str, revision: str | None = None) -> Path:
     """The cached copy, with no request. Only a model that is not there is fetched."""
     from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    revision = revision or PINNED_REVISIONS.get(name)
 
     def cached(*files: str) -> Path | None:
         found = (try_to_load_from_cache(name, file, revision=revision) for file in files)
@@ -70,7 +72,7 @@ def load_pretrained(base: str, layers: int | None, revision: str | None = None) 
     _single_thread_after_fork()
     is_folder = Path(base).is_dir()
     try:
-        folder = Path(base) if is_folder else _hub_folder(base, revision or PINNED_REVISIONS.get(base))
+        folder = Path(base) if is_folder else hub_folder(base, revision)
         config, tokenizer = AutoConfig.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
         depth = config.num_hidden_layers
         config.num_hidden_layers = min(layers or depth, depth)
