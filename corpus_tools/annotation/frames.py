@@ -1,11 +1,11 @@
 """Data frames in and out. `Labeller` is the partition function that pandas, Dask and Spark share."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -20,6 +20,8 @@ from ..formats.table_writer import evidence_in_words, label_totals
 from .cache import annotator_for
 from .predictions import annotate_records
 from .settings import AnnotatorSettings
+
+Texts: TypeAlias = str | Iterable[str] | Mapping[str, Any] | pd.DataFrame
 
 _EMPTY_SENTENCE = Sentence({"start": 0, "end": 0, "labels": []})
 
@@ -132,8 +134,13 @@ class Labeller:
         ]
 
 
-def _as_frame(texts: str | Iterable[str] | pd.DataFrame, text_column: str | None) -> pd.DataFrame:
-    if not isinstance(texts, pd.DataFrame):
+def _as_frame(texts: Texts, text_column: str | None) -> pd.DataFrame:
+    if isinstance(texts, Mapping):
+        try:
+            texts = pd.DataFrame(dict(texts))
+        except ValueError:
+            raise InputError("a mapping is read as a data frame, so its values must be lists of one length") from None
+    elif not isinstance(texts, pd.DataFrame):
         column = texts if isinstance(texts, pd.Series) else [texts] if isinstance(texts, str) else list(texts)
         texts = pd.DataFrame({text_column or "text": pd.Series(column, dtype=object)})
     frame = texts.rename(columns=str)
@@ -143,7 +150,7 @@ def _as_frame(texts: str | Iterable[str] | pd.DataFrame, text_column: str | None
 
 
 def label_sentences(
-    texts: str | Iterable[str] | pd.DataFrame, text_column: str | None = None, rows: str = "sentence", **settings: Any
+    texts: Texts, text_column: str | None = None, rows: str = "sentence", **settings: Any
 ) -> pd.DataFrame:
     """A tidy frame of labels, scores and evidence. `settings` are those of the `suicide_sent` component."""
     frame = _as_frame(texts, text_column)

@@ -26,7 +26,10 @@ from .streams import (
 from .terminal import print_table, printable, say
 
 if TYPE_CHECKING:
+    from spacy_suicide_sent.schemes import Scheme
+
     from ..annotation.settings import AnnotatorSettings
+    from ..corpus.records import Record
     from ..evaluation.scores import Scores
     from ..formats.base import ReadOptions
 
@@ -55,6 +58,35 @@ def show_scores(
         interval = " (95% interval {:+.3f} to {:+.3f})".format(*found.interval) if found.interval else ""
         line = f"{name} less {first}: micro-F1 {found.micro_f1_difference:+.3f}{interval}"
         print(printable(f"{line}, p = {found.p_value:.3f}"))
+
+
+def _places_by_label(gold: list[Record]) -> dict[str, list[str]]:
+    places: dict[str, list[str]] = {}
+    for record in gold:
+        for number, labels in enumerate(record.gold, 1):
+            for label in labels or ():
+                places.setdefault(label, []).append(f"{record.place}, sentence {number}")
+    return places
+
+
+def _settle_unknown_labels(gold: list[Record], systems: list[Scores], scheme: Scheme) -> None:
+    """Warns of gold labels that no system knows. One that occurs once may be a note's words, so it gets a number."""
+    known = set(scheme.names)
+    known.update(label for one in systems for label, score in one.total.labels.items() if score.tp + score.fp)
+    columns = {label for record in gold for label in record.covers or ()}
+    places = _places_by_label(gold)
+    unknown = [label for label in places if label not in known]
+    lone = [label for label in unknown if len(places[label]) == 1 and label not in columns]
+    aliases = {label: f"unknown_{number}" for number, label in enumerate(lone, 1)}
+    for tally in (tally for one in systems for tally in (one.total, *one.by_group.values())):
+        for label in aliases.keys() & tally.labels.keys():
+            tally.labels[aliases[label]] = tally.labels.pop(label)
+
+    if len(unknown) == len(places) > 1:
+        return warn(f"the gold shares no label with the {scheme.name} scheme; check its labels and the model")
+    for label in unknown:
+        which = f"{places[label][0]}: what is shown as {aliases[label]}" if label in aliases else f'"{label}"'
+        warn(f"{which} is not a label of the {scheme.name} scheme, and was never predicted")
 
 
 @click.command()
@@ -111,9 +143,7 @@ def evaluate(
     for name, scores in systems.items():
         if scores.not_english:
             warn(f"{name} marks {scores.not_english:,} labelled sentence(s) not_english; they are scored like the rest")
-    for label, score in next(iter(systems.values())).total.labels.items():
-        if label not in options.scheme.names and not score.tp + score.fp:
-            warn(f'"{label}" is not a label of the {options.scheme.name} scheme, and was never predicted')
+    _settle_unknown_labels(gold, list(systems.values()), options.scheme)
     if len({Path(name).name for name in systems}) == len(systems):
         systems = {Path(name).name: scores for name, scores in systems.items()}
     show_scores(systems, seed, as_json, paper_tables, output)

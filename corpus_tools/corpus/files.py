@@ -25,6 +25,7 @@ MANIFEST, FINISHED = "_run.json", "_SUCCESS"
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "icon\r", MANIFEST, FINISHED.lower())
 _ADVICE = {
     **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "save it as .docx"),
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as .xlsx"),
     **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".zip"), "unpack it first"),
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff"), "transcribe it, or run OCR first"),
 }
@@ -32,7 +33,7 @@ _ADVICE = {
 
 def _is_stray(path: Path) -> bool:
     hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
-    return hidden or path.name.lower() in _SYSTEM_FILES or notes.is_annotation(path)
+    return hidden or path.name.lower() in _SYSTEM_FILES or notes.is_about_notes(path)
 
 
 def _files_in(folder: Path, options: ReadOptions, warn: Warn) -> list[Path]:
@@ -62,7 +63,7 @@ def files_of(inputs: Sequence[Path], options: ReadOptions, warn: Warn = str) -> 
             files += [(file, _document_name(file.relative_to(path))) for file in _files_in(path, options, warn)]
         elif not path.exists():
             raise InputError(f"{path}: no such file or folder")
-        elif not notes.is_annotation(path):
+        elif not notes.is_about_notes(path):
             files.append((path, _document_name(Path(path.name))))
         elif len(inputs) == 1:
             raise InputError(f"{path}: an annotation file; give its note, or the notes' folder")

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timezone
 from operator import attrgetter
 from pathlib import Path
@@ -19,7 +19,7 @@ from spacy_suicide_sent.errors import InputError
 from ..formats import erisk
 from ..formats.base import ReadOptions
 from ..formats.columns import column_key
-from .files import read_strictly
+from .files import Warn, read_strictly
 from .labelled_texts import MISSING, class_name
 from .records import Record
 
@@ -118,9 +118,12 @@ def _xml_files(path: Path) -> list[Path]:
     return [file for file in found if file.suffix.lower() == ".xml"]
 
 
-def _posts(path: Path, reading: ReadOptions, options: HistoryOptions, labelled: bool, alone: bool) -> Iterator[_Post]:
+def _posts(
+    path: Path, reading: ReadOptions, options: HistoryOptions, labelled: bool, alone: bool, warn: Warn
+) -> Iterator[_Post]:
     if not (files := _xml_files(path)):
-        yield from (_table_post(record, options, labelled, alone) for record in read_strictly([path], reading))
+        records = read_strictly([path], replace(reading, joins_titles=True), warn)
+        yield from (_table_post(record, options, labelled, alone) for record in records)
     for file in files:
         subject = erisk.read_subject(file)
         yield _Post(subject.id, str(file), label=erisk.label_by_folder(file, path) if labelled else None)
@@ -197,7 +200,7 @@ def read_histories(
     authors: dict[str, _Author] = {}
     unattributed = []
     for path in paths:
-        for post in _posts(path, reading or ReadOptions(), options, labelled, alone):
+        for post in _posts(path, reading or ReadOptions(), options, labelled, alone, warn):
             if post.author in _NOBODY:
                 unattributed.append(post.place)
             else:

@@ -19,6 +19,7 @@ from spacy_suicide_sent.text.decoding import decoded_lines, is_damaged
 from ..corpus.records import MOST_CHARACTERS, Record
 
 STANDARD_INPUT = Path("-")
+BYTE_ORDER_MARK = "\ufeff"
 MOST_BYTES_IN_MEMORY = 500_000_000
 
 Fields = dict[str, Any]
@@ -37,6 +38,8 @@ class ReadOptions:
     scheme: Scheme = field(default_factory=shipped_scheme)
     # The texts are about to be labelled, so a label that was given to a whole post must not stop it being split.
     for_labelling: bool = False
+    # The caller adds each title to its text, so none is left out.
+    joins_titles: bool = False
 
 
 @dataclass
@@ -91,7 +94,8 @@ class Source:
             if is_damaged(line):
                 return InputError(
                     f"{self}:{number}: not valid {self.options.encoding or 'UTF-8'}; mend this line, or if the whole "
-                    "file has another encoding, save it as UTF-8 or name it, such as --encoding windows-1252 for Excel's plain CSV"
+                    "file has another encoding, save it as UTF-8 or name it, such as --encoding windows-1252 "
+                    "for Excel's plain CSV"
                 )
         return None
 

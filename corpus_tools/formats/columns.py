@@ -8,7 +8,9 @@ from typing import Any
 SCORE = "score_"
 SENTENCE_COLUMNS = ("sentence", "sentence_text")
 TEXT_COLUMNS = "note note_text body selftext content message post comment letter statement full_text tweet".split()
-ID_COLUMNS = ("id", "doc_id", "document_id", "note_id", "post_id", "message_id", "record_id", "responseid")
+RESPONDENT_COLUMNS = ("respondent_id", "respondentid")
+ID_COLUMNS = (*"id doc_id document_id note_id post_id message_id record_id responseid".split(), *RESPONDENT_COLUMNS)
+_SEVERAL_WORDS = re.compile(r"""(\S+\s+){2}\S*[.!?…]["'”’)]?\s*$|(\S+\s+){5}\S|\bI(['’]| [a-z])""")
 _ENDS_IN_TEXT = re.compile(r"([^\W_]+[_.]){1,4}text")
 
 
@@ -36,6 +38,16 @@ def text_columns(names: Collection[str], named: str | None) -> list[str]:
         or find_columns(names, TEXT_COLUMNS)
         or [name for name in names if column_key(name).endswith("_text") and _ENDS_IN_TEXT.fullmatch(column_key(name))]
     )
+
+
+def is_weak_name(name: str) -> bool:
+    """A text column's name that could as well be a kind of document, or a remark on one."""
+    return column_key(name) in ("note", "content", "message", "post", "comment", "letter", "statement", "tweet")
+
+
+def reads_as_writing(cell: str) -> bool:
+    """Unlike a name, even one such as "Case no."."""
+    return bool(_SEVERAL_WORDS.search(cell[-200:]))
 
 
 def cell_text(cell: Any) -> str:

@@ -88,15 +88,20 @@ def _are_ids(column: Sequence[str], delimiter: str) -> bool:
     return delimiter == "\t" or any(map(str.isdigit, column[0]))
 
 
-def _swallows_rows(lines: list[str], header: _Header) -> bool:
-    """Whether one stray quote has run on to another: each line is a whole row, with words and an id."""
+def _columns_if_rows(lines: list[str], header: _Header) -> list[tuple[str, ...]]:
+    """Where one stray quote may have run on to another, because each line is a whole row with words in it."""
     if len(lines) < 2 or not (rows := _split_plainly(lines, header)):
-        return False
+        return []
     columns = list(zip(*filter(None, rows), strict=True))
     quoted = next(column for column in columns if '"' in "".join(column))
     # After a comma of the text's own comes a space, or the rest of a number.
-    starts_anew = _STARTS_A_TEXT.match(quoted[0]) and _STARTS_A_TEXT.match(quoted[-1])
-    return bool(starts_anew) and any(_are_ids(column, header.delimiter) for column in columns)
+    return columns if _STARTS_A_TEXT.match(quoted[0]) and _STARTS_A_TEXT.match(quoted[-1]) else []
+
+
+def _holds_a_separator(cells: list[str], delimiter: str) -> bool:
+    """Whether a text of several lines has a delimiter that is no punctuation, as a word follows it at once."""
+    tight = re.compile(re.escape(delimiter) + r"""(?![\s"'”’]|$|\d{3}\b)""")
+    return any(tight.search(cell) for cell in cells if "\n" in cell or "\r" in cell)
 
 
 def _lines(lines: Iterable[str], header: _Header, is_padded: bool, source: Source) -> Iterator[Line | InputError]:
@@ -118,18 +123,21 @@ def _lines(lines: Iterable[str], header: _Header, is_padded: bool, source: Sourc
         except csv.Error:
             cells = None
         first, last = last + 1, last + len(taken)
+        columns = _columns_if_rows(taken, header) if cells else []
         if damage := source.damage(taken, first):
             yield InputError(f"{damage}; lines {first} to {last} are left out") if last > first else damage
         elif cells is None and header.delimiter == "\t" and (rows := _split_plainly(taken, header)):
             yield from (Line(number, row) for number, row in enumerate(rows, first))  # Much TSV has no quoting.
         elif cells is None:
             yield InputError(f"{source}:{first}: a quote is not closed or not doubled, up to line {last}")
-        elif _swallows_rows(taken, header):
+        elif any(_are_ids(column, header.delimiter) for column in columns):
             yield InputError(
                 f"{source}:{first}: a quote joins what look like separate rows, up to line {last}; "
                 "take it out, or if they are one text, give the table as xlsx"
             )
         else:
+            if columns and _holds_a_separator(cells, header.delimiter):
+                source.warn(f"{source}:{first}: a quote joins lines {first} to {last}, which may be separate rows")
             yield Line(first, cells)
 
 

@@ -1,6 +1,9 @@
 """A record from a JSON object: ours, one of Reddit's, or one that doccano labelled."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice, tee
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -9,12 +12,16 @@ from spacy_suicide_sent.errors import InputError
 
 from ..corpus.records import Record, source_name
 from . import reddit
-from .base import Fields, Item, ReadOptions
+from .base import Fields, Item, ReadOptions, Source
 from .columns import SENTENCE_COLUMNS, cell_text, column_key, find_columns, is_blank, text_columns
-from .labels import label_whole_text, parse_labels, split_sentences
+from .labels import holds_a_label_of, label_whole_text, parse_labels, split_sentences
+from .layout import SAMPLE_ROWS
 from .regions import Region, labels_by_sentence
+from .sheets import Row
 
 _LABEL_KEYS = ("labels", "label", "cats")
+_EMOTION_KEYS = ("emotions", "emotion")
+_MOST_AWAITING_A_LABEL = 20_000
 
 
 class _DoccanoEntity(BaseModel):
@@ -53,22 +60,57 @@ def _are_doccano_spans(value: Any) -> bool:
     return isinstance(first, list) or (isinstance(first, dict) and "start_offset" in first)
 
 
+def _with_whole_tweet(fields: Fields) -> Fields:
+    """Twitter cuts a long tweet's `text` short, and gives all of it under another key."""
+    if fields.get("truncated") is not True or fields.get("sentences") is not None:
+        return fields
+    extended = fields.get("extended_tweet")
+    if isinstance(extended, dict) and extended.get("full_text"):
+        return fields | {"text": extended["full_text"]}
+    return renamed(fields, "full_text", "text") if fields.get("full_text") else fields
+
+
 @dataclass
 class JsonRecords:
     """Reads one file's objects, in order."""
 
-    options: ReadOptions
-    # An empty list does not show what doccano's project labels, so it follows the objects before it.
-    _labels_whole_texts: bool = False
+    source: Source
+    rows: Iterator[Row | InputError]
+    # An empty list does not show what doccano's project labels, so it follows the objects around it.
+    _labels_whole_texts: bool | None = None
+    _holds_labels: dict[str, bool] = field(default_factory=dict)
+    _has_left_out_a_title: bool = False
 
-    def item(self, value: Any, place: str) -> Item:
+    @property
+    def options(self) -> ReadOptions:
+        return self.source.options
+
+    def items(self) -> Iterator[Item]:
+        while (row := next(self.rows, None)) is not None:  # Looking ahead replaces `rows`.
+            yield self._item(row.cells, row.place) if isinstance(row, Row) else row
+
+    def _item(self, value: Any, place: str) -> Item:
         try:
             return self._record(value, place) if isinstance(value, dict) else Record(value, place)
         except InputError as error:
             return error
 
+    def _values_ahead(self, key: str, most: int) -> Iterator[Any]:
+        """What the coming objects have under a key. They wait in memory for their turn."""
+        self.rows, ahead = tee(self.rows)
+        objects = (row.cells for row in islice(ahead, most) if isinstance(row, Row) and isinstance(row.cells, dict))
+        return (fields[key] for fields in objects if fields.get(key))
+
+    def _names_labels(self, key: str, value: str) -> bool:
+        """As in a table, "label" is as often a risk class, so it counts only if it holds one of the scheme's labels."""
+        is_label = partial(holds_a_label_of, self.options.scheme)
+        if key not in self._holds_labels:
+            self._holds_labels[key] = is_label(value) or any(map(is_label, self._values_ahead(key, SAMPLE_ROWS)))
+        return self._holds_labels[key] or is_label(value)
+
     def _record(self, fields: Fields, place: str) -> Record:
         options = self.options
+        fields = fields if options.text_column else _with_whole_tweet(fields)
         key = text_key(fields, options.text_column, place)
         is_sentence = column_key(key) in SENTENCE_COLUMNS
         post = reddit.PostColumns()
@@ -82,6 +124,13 @@ class JsonRecords:
                 raise InputError(f'{place}: found no key "{options.id_column}"')
         if fields.get("sentences") is not None or (fields["text"] is None and not post.title):
             return Record(fields, place)
+        if (
+            "title" in fields
+            and not (post.title or is_sentence or self._has_left_out_a_title)
+            and reddit.has_title(fields)
+        ):
+            self._has_left_out_a_title = True
+            reddit.mention_title(self.source)
         if labels_key := self._labels_key(fields):
             return self._labelled(Record(fields, place).fields, labels_key, place)
         if isinstance(fields["text"], str | None) and "entities" not in fields:
@@ -93,12 +142,12 @@ class JsonRecords:
             return next(iter(find_columns(fields, [named])), None)
         if _are_doccano_spans(fields.get("entities")):
             return "entities"
-        for key in _LABEL_KEYS:
+        for key in (*_LABEL_KEYS, *_EMOTION_KEYS):
             value = fields.get(key)
-            # "label" is as often a risk class, so it counts only as doccano writes it: a list.
-            if isinstance(value, list) and not any(isinstance(one, int | float) for one in value):
+            not_labels = (int, float, list, dict) if key in _EMOTION_KEYS else (int, float)
+            if isinstance(value, list) and not any(isinstance(one, not_labels) for one in value):
                 return key
-            if key == "labels" and isinstance(value, str):
+            if isinstance(value, str) and (key in ("labels", "emotions") or self._names_labels(key, value)):
                 return key
         return "entities" if fields.get("entities") == [] and "relations" in fields else None
 
@@ -118,6 +167,9 @@ class JsonRecords:
         is_empty = value == [] or is_blank(value)
         if not is_empty:
             self._labels_whole_texts = not _are_doccano_spans(value)
+        elif self._labels_whole_texts is None:
+            given = next(self._values_ahead(key, _MOST_AWAITING_A_LABEL), None)
+            self._labels_whole_texts = key in _EMOTION_KEYS or (given is not None and not _are_doccano_spans(given))
         if self._labels_whole_texts or not isinstance(value, list):
             fields = label_whole_text(fields, parse_labels(value, place, self.options.scheme), place, self.options)
         else:

@@ -7,12 +7,13 @@ from pydantic_core import from_json
 
 from spacy_suicide_sent.errors import InputError
 
-from .base import Fields, Item, Source, Writer, to_json
+from .base import BYTE_ORDER_MARK, Fields, Item, Source, Writer, to_json
 from .json_records import JsonRecords
+from .sheets import Row
 
 
-def read(source: Source) -> Iterator[Item]:
-    records, where = JsonRecords(source.options), str(source)
+def _values(source: Source) -> Iterator[Row | InputError]:
+    where = str(source)
     for number, line in enumerate(source.raw_lines(), 1):
         if line.isspace():
             continue
@@ -21,13 +22,18 @@ def read(source: Source) -> Iterator[Item]:
             continue
         place = f"{where}:{number}"
         try:
-            value = from_json(line.rstrip())  # Unlike orjson, it takes long integers and the NaN that Python writes.
+            # Unlike orjson, it takes long integers and the NaN that Python writes.
+            value = from_json(line.rstrip().removeprefix(BYTE_ORDER_MARK))
         except ValueError as error:
             if number == 1 and line.startswith("["):
                 raise InputError(f"{place}: a JSON list, not JSON Lines; end its name in .json") from None
             yield InputError(f"{place}: not one JSON object on a line: {str(error).replace('line 1 ', '')}")
         else:
-            yield records.item(value, place)
+            yield Row(place, value)
+
+
+def read(source: Source) -> Iterator[Item]:
+    return JsonRecords(source, _values(source)).items()
 
 
 def encode(fields: Fields) -> bytes:

@@ -180,5 +180,4 @@ def read(source: Source) -> Iterator[Item]:
         return _records(rows, source)
     if len(objects) == len(values) and any(map(is_flat_export, objects)):
         return read_flat(rows, source)
-    records = JsonRecords(source.options)
-    return (records.item(row.cells, row.place) for row in rows)
+    return JsonRecords(source, iter(rows)).items()

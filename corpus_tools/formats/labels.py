@@ -14,9 +14,12 @@ from .columns import cell_text
 
 UNLABELLED = "?"
 _NO_LABEL = ("", "none", "-")
+_NO_LABEL_IN_WORDS = re.compile(r"no[ _-](emotion|label)s?")
 # What R, pandas and Excel write for a value that they lack.
-_MISSING = re.compile(r"(?i)na|n/a|nan|null|<na>|#[a-z/0]+[!?]|#n/a")
-_MARKUP = re.compile(r"[{*\x1b]|\[\[|</?\w+>")
+_MISSING = re.compile(r"(?i)na|na_character_|n/a|nan|null|<na>|#[a-z/0]+[!?]|#n/a")
+_MARKUP = re.compile(r"""[{*\x1b]|\[\[|</?\w+>|\([\['"]""")
+# A vector as R prints it, or a tuple or an empty set as Python does.
+_COLLECTION = re.compile(r"(?:c|list|set|frozenset)?\(([^()]*)\)|character\(0\)")
 # doccano joins labels with "#", and NumPy prints ['guilt' 'love'].
 _SEPARATOR = re.compile(r"""[,;|#\t\r\n]|['"] ['"]""")
 _LOOSE_SEPARATOR = re.compile(r"[\s/+&.]+(?:and\s+)?")
@@ -27,8 +30,13 @@ def labels_cell(labels: list[str] | None) -> str:
     return UNLABELLED if labels is None else ", ".join(labels)
 
 
+def _unwrapped(cell: Any) -> str:
+    written = cell_text(cell).strip()
+    return (match[1] or "") if (match := _COLLECTION.fullmatch(written)) else written
+
+
 def _parts(cell: Any, scheme: Scheme) -> list[str]:
-    names = map(cell_text, cell) if isinstance(cell, list) else _SEPARATOR.split(cell_text(cell))
+    names = map(cell_text, cell) if isinstance(cell, list) else _SEPARATOR.split(_unwrapped(cell))
     labels = []
     for name in names:
         label = clean_label(name.strip().strip(" []\"'"))
@@ -56,12 +64,16 @@ def _misspelt(label: str, scheme: Scheme) -> str | None:
 
 def parse_labels(cell: Any, place: str, scheme: Scheme | None = None) -> list[str] | None:
     """A blank cell is no label, and "?" is not yet labelled. A scheme's codes stand for their labels."""
-    scheme, written = scheme or shipped_scheme(), cell_text(cell).strip()
+    scheme, written = scheme or shipped_scheme(), _unwrapped(cell)
     if _MARKUP.search(written):
         raise InputError(f"{place}: cannot read these labels; give their names, separated by commas")
-    if _MISSING.fullmatch(written) and written.lower() not in (*scheme.names, *scheme.codes):
+    found = set(_parts(cell, scheme)).difference(_NO_LABEL)
+    unknown = found.difference(scheme.names)
+    if unknown and any(map(_MISSING.fullmatch, [written, *unknown])):
         raise InputError(f'{place}: the labels are a missing value; write "none" for no emotion, or "?" if not done')
-    labels = sorted(set(_parts(cell, scheme)).difference(_NO_LABEL))
+    if "0" in unknown and unknown != found:
+        raise InputError(f"{place}: a 0 stands beside a label; take out one or the other")
+    labels = sorted(found - {label for label in unknown if _NO_LABEL_IN_WORDS.fullmatch(label)})
     if labels == [UNLABELLED]:
         return None
     if UNLABELLED in labels:

@@ -21,12 +21,15 @@ from .columns import (
     cell_text,
     column_key,
     find_columns,
+    is_weak_name,
+    reads_as_writing,
     text_columns,
 )
 from .labels import UNLABELLED, holds_a_label_of
 
 SAMPLE_ROWS = 200
 YES, NO = ("1", "x", "yes", "y", "true"), ("", "0", "no", "n", "false", "none")
+_MARKS_IN_WORDS = ({"true", "false"}, {"yes", "no"}, {"y", "n"})
 _NUMBERS: dict[float | None, str] = {0: "0", 1: "1"}
 # Columns of 0 and 1 that describe the writer or the post.
 _NOT_A_LABEL = re.compile(
@@ -34,6 +37,8 @@ _NOT_A_LABEL = re.compile(
     r"(fe)?male|wave|split|fold|over_18|edited|stickied|score|start|end|not_english|training_weight"
 )
 _READS_AS_PROSE = re.compile(r"""[.!?…]["'”’)]?\s*$|(\S+\s+){5}\S""")
+_TERM = re.compile(r"([\w/-]+( [\w/-]+)?)?")
+_NAMED_LABEL = re.compile(r"[^\W\d]{2}")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s+\w|\n")
 
 
@@ -48,6 +53,10 @@ def _mostly(answers: Iterable[object]) -> bool:
     return 2 * sum(counted) >= len(counted) > 0
 
 
+def _is_cut_short(tweet: Fields) -> bool:
+    return mark(tweet.get("truncated")) in YES and bool(cell_text(tweet.get("full_text")))
+
+
 @dataclass(frozen=True)
 class Layout:
     """`flags` are columns of 0 and 1, one for each label. With `may_hold_posts`, labels may be those of whole posts."""
@@ -59,6 +68,7 @@ class Layout:
     predicted: bool
     by_sentence: bool
     may_hold_posts: bool
+    has_named_labels: bool
     post_columns: reddit.PostColumns
 
 
@@ -87,6 +97,7 @@ class LayoutFinder:
             predicted=self._is_predicted,
             by_sentence=bool(labels or flags or has_sentences),
             may_hold_posts=not (said_to_be_sentences or self._is_predicted or self._long_documents),
+            has_named_labels=any(map(_NAMED_LABEL.search, self._column(labels) if labels else ())),
             post_columns=reddit.PostColumns() if is_chosen else reddit.PostColumns.of(self.names, self._text),
         )
 
@@ -128,7 +139,22 @@ class LayoutFinder:
             found = self._rival_of_sentence(found[0]) or found
         if len(found) != 1 and not reddit.bodies_among(found):
             raise self._ask_for_text(found or self.names)
+        if not self.options.text_column:
+            self._refuse_doubtful_text(found[0])
         return found[0]
+
+    def _refuse_doubtful_text(self, text: str) -> None:
+        if column_key(text) == "text" and any(map(_is_cut_short, self.sample)):
+            raise self._ask_for_text([text, "full_text"])
+        if not is_weak_name(text):
+            return
+        others = (self._column(name) for name in self.names if name != text and column_key(name) != "title")
+        is_terse = all(_TERM.fullmatch(cell.strip()) for cell in self._column(text))
+        if is_terse and any(_mostly(map(reads_as_writing, cells)) for cells in others):
+            raise InputError(
+                f"{self.where}: the column {text} holds only a word or two, and another holds prose; "
+                f"name the text's column with {self.setting}"
+            )
 
     @cached_property
     def _id(self) -> str | None:
@@ -175,10 +201,10 @@ class LayoutFinder:
         clear = [one for one in marks if one in (*YES, *NO, UNLABELLED) or one[-1].isdigit()]
         return set(clear if 2 * len(clear) > len(marks) and not self.options.for_labelling else marks)
 
-    def _is_own_flag(self, name: str) -> bool:
-        """A label is 0 or 1, and changes within a document. A detail of the writer does not."""
+    def _is_own_flag(self, name: str, usual_marks: set[str]) -> bool:
+        """A label has the usual marks, and changes within a document. A detail of the writer does not."""
         marks = self._marks(name).difference(["", UNLABELLED])
-        if not marks or not marks <= {"0", "1", "x"} or _NOT_A_LABEL.fullmatch(column_key(name)):
+        if not marks or not marks <= usual_marks or _NOT_A_LABEL.fullmatch(column_key(name)):
             return False
         within = [{mark(row.get(name)) in YES for row in rows} for rows in self._long_documents]
         return {True} not in within or {True, False} in within
@@ -189,7 +215,11 @@ class LayoutFinder:
         known = [name for name in self.names if clean_label(name) in self.options.scheme.names]
         if not all(self._marks(name) <= {*YES, *NO, UNLABELLED} for name in known):
             return []  # They are counts or ratings, such as LIWC's anger.
-        own = [name for name in self.names if name not in (self._text, self._id, *known) and self._is_own_flag(name)]
+        # TRUE or "yes" marks a label only where the scheme's own labels are marked in that way.
+        seen = set().union(*map(self._marks, known))
+        usual = {"0", "1", "x"}.union(*(pair for pair in _MARKS_IN_WORDS if pair & seen))
+        others = [name for name in self.names if name not in (self._text, self._id, *known)]
+        own = [name for name in others if self._is_own_flag(name, usual)]
         if not (has_sentences or known):
             # A table of posts often has details in 0 and 1, so it must look like one of labelled sentences.
             are_posts = _mostly(map(_SENTENCE_BREAK.search, self._column(self._text)))

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.text.decoding import read_text
 
+from ..corpus.records import is_prediction
 from .base import STANDARD_INPUT, Fields, Item, Source, Writer, checked
 
 ANNOTATION_ENDINGS = (".con", ".con.txt")
+# The i2b2 forms cannot say who gave a label. So predictions get this file in their folder, or a lone note a last line.
+_PREDICTIONS_FILE = "_PREDICTIONS"
+_PREDICTIONS_NOTICE = "The model named above gave this folder's labels. Delete this file to have them read as gold."
+_PREDICTIONS_LINE = re.compile(r'^<predicted by = "(.+)">[ \t]*$\n?', re.MULTILINE)
 _TAG = re.compile(r' ?<e {0,3}= {0,3}["“”]([^"“”<>\n]{1,100})["“”] {0,3}>')
 # Quotes inside the text are not escaped, so the line is read from its end.
 _ANNOTATION = re.compile(r'c="(.*)" (\d{1,9}):\d{1,9} (\d{1,9}):\d{1,9} ?\|\| ?e="([^"]+)"')
@@ -18,6 +24,18 @@ _ANNOTATION = re.compile(r'c="(.*)" (\d{1,9}):\d{1,9} (\d{1,9}):\d{1,9} ?\|\| ?e
 
 def is_annotation(path: Path) -> bool:
     return path.name.lower().endswith(ANNOTATION_ENDINGS)
+
+
+def is_about_notes(path: Path) -> bool:
+    return is_annotation(path) or path.name == _PREDICTIONS_FILE
+
+
+def _model_of_folder(paths: Iterable[Path]) -> str | None:
+    """The model that labelled these files, if their folder is marked."""
+    for path in paths:
+        if path != STANDARD_INPUT and (mark := path.resolve().with_name(_PREDICTIONS_FILE)).is_file():
+            return read_text(mark).partition("\n")[0].strip() or "unknown"
+    return None
 
 
 def _note_name(annotation: Path) -> str:
@@ -88,8 +106,12 @@ def read(source: Source) -> Iterator[Item]:
     if len(files) > 1:
         raise InputError(f"{source} has several annotation files: {', '.join(map(str, files))}")
 
+    model = None if named == "text" else _model_of_folder([source.path, *files])
+    if named != "text" and (signed := _PREDICTIONS_LINE.search(text)):
+        model, text = signed[1], _PREDICTIONS_LINE.sub("", text)
+
     labels = None
-    if named == "i2b2-inline" or (named != "text" and _TAG.search(text)):
+    if named == "i2b2-inline" or (model and not annotated) or (named != "text" and _TAG.search(text)):
         labels = list(_inline_labels(source, text))
         text = _TAG.sub("", text)
     if files:
@@ -104,6 +126,8 @@ def read(source: Source) -> Iterator[Item]:
                 raise InputError(f"{place}: the labelled line is blank")
             sentences[line]["labels"].append(label)
         fields["sentences"] = list(sentences.values())
+    if model and labels is not None:
+        fields |= {"model": model, "sentences": [sentence | {"scores": {}} for sentence in fields["sentences"]]}
     yield checked(fields, str(source))
 
 
@@ -139,31 +163,52 @@ def _plain(fields: Fields) -> dict[str, str]:
     return {".txt": fields["text"]}
 
 
-def _named(contents: Callable[[Fields], dict[str, str]], fields: Fields) -> tuple[str, dict[str, str]]:
+@dataclass(frozen=True)
+class _Note:
+    """`files` are by their endings. `model` gave the labels in them, if one did."""
+
+    name: str
+    files: dict[str, str]
+    model: str | None
+
+
+def _named(contents: Callable[[Fields], dict[str, str]], fields: Fields) -> _Note:
     """An id can name subfolders, but cannot lead out of the output folder."""
     parts = [re.sub(r"^\.|[^\w .()+,=-]", "_", part)[:120] for part in str(fields.get("id", "")).split("/") if part]
-    return str(PurePosixPath(*parts)) if parts else "note", contents(fields)
+    holds_predictions = contents is not _plain and is_prediction(fields) and fields.get("sentences") is not None
+    model = (" ".join(fields["model"].split()) or "unknown") if holds_predictions else None
+    return _Note(str(PurePosixPath(*parts)) if parts else "note", contents(fields), model)
 
 
-def _write_folder(notes: Iterable[tuple[str, dict[str, str]]], folder: Path) -> None:
+def _write_folder(notes: Iterable[_Note], folder: Path) -> None:
     folder.mkdir()
     seen: dict[str, int] = {}
-    for name, files in notes:
+    models: dict[Path, str | None] = {}
+    for note in notes:
+        name = note.name
         while (count := seen.get(name.lower(), 0)) > 0:
             seen[name.lower()] += 1
             name = f"{name}-{count + 1}"
         seen[name.lower()] = 1
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        for ending, content in files.items():
+        subfolder = (folder / name).parent
+        if models.setdefault(subfolder, note.model) != note.model:
+            raise InputError("an i2b2 folder holds one model's predictions or none; write these inputs apart")
+        subfolder.mkdir(parents=True, exist_ok=True)
+        for ending, content in note.files.items():
             (folder / (name + ending)).write_text(content, encoding="utf-8", newline="")
+    for subfolder, model in models.items():
+        if model:
+            (subfolder / _PREDICTIONS_FILE).write_text(f"{model}\n{_PREDICTIONS_NOTICE}\n", encoding="utf-8")
 
 
-def _write_one(notes: Iterable[tuple[str, dict[str, str]]], path: Path) -> None:
+def _write_one(notes: Iterable[_Note], path: Path) -> None:
     text = ""
-    for number, (_, files) in enumerate(notes):
+    for number, note in enumerate(notes):
         if number:
             raise InputError("a .txt file holds one note; for several, name a folder with --to text or --to i2b2")
-        text = files[".txt"]
+        text = note.files[".txt"]
+        if note.model:
+            text = text.removesuffix("\n") + f'\n<predicted by = "{note.model}">\n'
     path.write_text(text, encoding="utf-8", newline="")
 
 

@@ -6,11 +6,26 @@ from dataclasses import dataclass
 from spacy_suicide_sent.authors.screening.histories import is_removed, writing_text
 
 from ..corpus.records import source_name
-from .base import Fields
+from .base import Fields, Source
 from .columns import cell_text, column_key, find_columns
 
 _BODIES = ("selftext", "body")
 _SIGNS = ("subreddit", "permalink", "created_utc", "num_comments", "upvote_ratio")
+_FORMS_OF_ADDRESS = ("", "mr", "mrs", "ms", "miss", "mx", "dr", "prof", "rev")
+
+
+def has_title(fields: Fields) -> bool:
+    titles = (cell_text(fields[name]) for name in find_columns(fields, ["title"]))
+    return any(title.strip(". ").lower() not in _FORMS_OF_ADDRESS for title in titles)
+
+
+def mention_title(source: Source) -> None:
+    """Says that titles are left out, unless that was the user's choice or the caller joins them itself."""
+    if not (source.options.text_column or source.options.joins_titles):
+        source.warn(
+            f'{source}: "title" is left out of the text; to read it too, call the text "body", '
+            "or to confirm, name the text with --text-column"
+        )
 
 
 def bodies_among(columns: list[str]) -> bool:

@@ -34,7 +34,7 @@ FORMATS = {
         Format("i2b2-inline", (), "notes:read", "notes:INLINE_WRITER"),
         Format("csv", (".csv",), rows="delimited:CSV"),
         Format("tsv", (".tsv",), rows="delimited:TSV"),
-        Format("xlsx", (".xlsx",), rows="workbooks:XLSX", endings_read_only=(".xlsm", ".xls", ".ods")),
+        Format("xlsx", (".xlsx",), rows="workbooks:XLSX", endings_read_only=(".xlsm",)),
         Format("parquet", (".parquet",), rows="parquet:PARQUET"),
         Format("docbin", (".spacy",), "docbin:read", "docbin:WRITER"),
         Format("label-studio", (".json",), "label_studio:read", "label_studio_writer:WRITER"),

@@ -153,7 +153,9 @@ class RecordMaker:
         cells, place, scheme = row.cells, row.place, self.options.scheme
         results: Fields = {}
         if self.layout.labels:
-            results["labels"] = parse_labels(cells.pop(self.layout.labels), place, scheme)
+            cell = cells.pop(self.layout.labels)
+            is_zero = self.layout.has_named_labels and mark(cell) == "0" and "0" not in (*scheme.names, *scheme.codes)
+            results["labels"] = [] if is_zero else parse_labels(cell, place, scheme)
         elif self.layout.flags:
             results["labels"] = self._flagged(row)
         if self.layout.predicted:

@@ -1,5 +1,6 @@
 """Rows of named cells, from any kind of table file."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 from spacy_suicide_sent.errors import InputError
 
-from .base import Fields, Source, to_json
+from .base import BYTE_ORDER_MARK, Fields, Source, to_json
 from .columns import SCORE, cell_text, column_key, is_blank, text_columns
 from .headers import IsHeader
 from .registry import format_named, load
@@ -95,12 +96,60 @@ class Table:
     has_crlf: bool
 
 
+@dataclass
+class _Widths:
+    """Finds the rows that a bare separator or line break has made wider or narrower than the rest."""
+
+    of_header: int
+    counts: Counter[int | None] = field(default_factory=Counter)
+    first_lines: dict[int | None, int] = field(default_factory=dict)
+
+    def add(self, line: Line) -> None:
+        width: int | None = len(line.cells)
+        if len(line.cells) > self.of_header and any(cell[:1] == " " and cell.strip() for cell in line.cells[1:]):
+            width = None  # A comma of the text's own has split it, however many rows are like this.
+        self.counts[width] += 1
+        self.first_lines.setdefault(width, line.number)
+
+    def report(self, source: Source) -> None:
+        commonest = next((width for width, _ in self.counts.most_common() if width), 0)
+        usual = self.of_header if self.of_header in self.counts else commonest
+        if odd := [width for width in self.counts if width != usual]:
+            source.warn(
+                f"{source}:{self.first_lines[odd[0]]}: this is the first of {sum(self.counts[w] for w in odd):,} "
+                "row(s) with too many or too few cells; put text that holds the separator or a line break in quotes"
+            )
+
+
+def _as_name(cell: Any) -> str:
+    """A byte-order mark in mid-file also keeps the quotes after it from being taken off."""
+    return cell_text(cell).strip(f'{BYTE_ORDER_MARK}" ').lower()
+
+
+def _has_the_names(cells: Sequence[Any], header: list[str]) -> bool:
+    return len(cells) == len(header) and _as_name(cells[0]) in header and set(map(_as_name, cells)) == set(header)
+
+
+def _without_repeated_headers(grid: Grid, source: Source) -> Iterator[Line | InputError]:
+    """Files that were joined end to end have one for each part."""
+    header = list(map(_as_name, grid.header))
+    for line in grid.lines:
+        if isinstance(line, Line) and _has_the_names(line.cells, header):
+            if list(map(_as_name, line.cells)) != header:
+                raise InputError(f"{source}:{line.number}: a second header has another order; give the files apart")
+            if len(header) > 1 or cell_text(line.cells[0]).startswith(BYTE_ORDER_MARK):
+                continue
+            source.warn(f"{source}:{line.number}: this text is the column's name; take it out if it is a header")
+        yield line
+
+
 def _rows(grid: Grid, names: list[str], source: Source) -> Iterator[Row | InputError]:
     where, width = str(source), len(names)
     fewest = max((names.index(name) + 1 for name in text_columns(names, source.options.text_column)), default=0)
     spare = {position: f"column_{position + 1}" for position, name in enumerate(names) if not name}
     spare = {position: f"{name}_unnamed" if name in names else name for position, name in spare.items()}
-    for line in grid.lines:
+    widths = _Widths(width)
+    for line in _without_repeated_headers(grid, source):
         if isinstance(line, InputError):
             yield line
             continue
@@ -112,11 +161,13 @@ def _rows(grid: Grid, names: list[str], source: Source) -> Iterator[Row | InputE
         elif len(cells) < fewest:
             yield InputError(f"{place}: the row ends before its text; put text that holds a line break in quotes")
         else:
+            widths.add(line)
             named = dict(zip_longest(names, cells[:width], fillvalue=""))
             if spare:
                 del named[""]
                 named |= {name: cells[i] for i, name in spare.items() if i < len(cells) and not is_blank(cells[i])}
             yield Row(place, named)
+    widths.report(source)
 
 
 def read_table(source: Source, kind: str, is_header: IsHeader) -> Table:

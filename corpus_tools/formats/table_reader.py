@@ -7,9 +7,9 @@ from itertools import chain, islice
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import clean_label
 
-from . import label_studio
+from . import label_studio, reddit
 from .base import Item, Source
-from .columns import text_columns
+from .columns import ID_COLUMNS, find_columns, is_weak_name, reads_as_writing, text_columns
 from .extra_rows import data_rows
 from .label_studio_tasks import is_flat_export
 from .layout import SAMPLE_ROWS, Layout, LayoutFinder
@@ -80,6 +80,8 @@ def _records(table: Table, source: Source, is_small: bool) -> Iterator[Item]:
         return
     layout = LayoutFinder(table.names, sample, source.options, str(source)).layout()
     _mention_flags(layout, table.names, source)
+    if layout.may_hold_posts and not layout.post_columns.title and any(map(reddit.has_title, sample)):
+        reddit.mention_title(source)
     order = RowOrder(layout.id) if layout.by_sentence and layout.id else None
     ordered = _ordered(top, table, order, source, is_small) if order else _Ordered(chain(top, table.rows), True)
     rows = order.check_ids(ordered.rows) if order and not layout.may_hold_posts else ordered.rows
@@ -99,6 +101,12 @@ def _records(table: Table, source: Source, is_small: bool) -> Iterator[Item]:
             yield record
 
 
+def _is_a_row_of_data(names: list[str]) -> bool:
+    """Such as "n1, letter, I am sorry.", where only a kind of document looks like a column's name."""
+    is_weak = all(map(is_weak_name, text_columns(names, None))) and not find_columns(names, ID_COLUMNS)
+    return is_weak and any(map(reads_as_writing, names))
+
+
 def read(kind: str, source: Source) -> Iterator[Item]:
     named = source.options.text_column
     try:
@@ -109,6 +117,11 @@ def read(kind: str, source: Source) -> Iterator[Item]:
         raise InputError(
             f'{source}: found no header with a column "{named or "text"}"; name one with --text-column'
         ) from None
+    if not named and _is_a_row_of_data(table.names):
+        raise InputError(
+            f"{source}: the first row reads as data rather than a header; add a header that names the column "
+            '"text", or if this is one, name the column with --text-column'
+        )
     table = replace(table, rows=data_rows(table, source))
     if is_flat_export(table.names):
         return label_studio.read_flat(table.rows, source)

@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 import docx
 from docx.opc.exceptions import OpcError
 from docx.oxml.ns import qn
+from docx.text.font import Font
 
 from spacy_suicide_sent.errors import InputError
 
@@ -22,11 +23,19 @@ def _is_shown(element: Any) -> bool:
     return next(element.iterancestors(*_NOT_SHOWN), None) is None
 
 
-def _paragraphs(body: Any) -> Iterator[str]:
+def _is_hidden(run: Any, paragraph: Any, hidden_styles: set[str]) -> bool:
+    own = Font(run).hidden
+    return not hidden_styles.isdisjoint([run.style, paragraph.style]) if own is None else own
+
+
+def _paragraphs(document: Any) -> Iterator[str]:
     """As they read with tracked changes accepted. `Document.paragraphs` would miss insertions, tables and boxes."""
-    for paragraph in filter(_is_shown, body.iter(qn("w:p"))):
+    hidden = {style.styleId for style in document.styles.element.style_lst if Font(style).hidden}
+    for paragraph in filter(_is_shown, document.element.body.iter(qn("w:p"))):
         runs = (run for run in paragraph.iter(qn("w:r")) if next(run.iterancestors(qn("w:p"))) is paragraph)
-        yield "".join(run.text for run in runs if _is_shown(run)) + "\n"
+        text = "".join(run.text for run in runs if _is_shown(run) and not _is_hidden(run, paragraph, hidden))
+        if text.strip():
+            yield text + "\n\n"  # A single line break could be taken for a wrapped line.
 
 
 def _parts_left_out(file: BinaryIO, source: Source) -> list[str]:
@@ -44,13 +53,13 @@ def read(source: Source) -> Iterator[Item]:
     try:
         with source.binary() as file:
             left_out = _parts_left_out(file, source)
-            body = docx.Document(file).element.body
+            document = docx.Document(file)
     except InputError:
         raise
     except (BadZipFile, OpcError, KeyError, ValueError, SyntaxError):
         raise InputError(f"{source}: not a Word document, or damaged or protected by a password") from None
-    text = joined_within(_paragraphs(body), MOST_CHARACTERS, source).rstrip("\n")
-    if not text.strip() and next(body.iter(qn("w:drawing"), qn("w:pict")), None) is not None:
+    text = joined_within(_paragraphs(document), MOST_CHARACTERS, source).rstrip("\n")
+    if not text.strip() and next(document.element.body.iter(qn("w:drawing"), qn("w:pict")), None) is not None:
         raise InputError(f"{source}: holds a picture and no text, as a scan does; transcribe it, or run OCR first")
     if left_out:
         source.warn(f"{source}: read the body, and left out the text of its {' and '.join(left_out)}")

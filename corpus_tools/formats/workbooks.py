@@ -1,13 +1,14 @@
-"""Excel's workbooks, and OpenDocument's. Text always stays text."""
+"""Excel's workbooks. Text always stays text."""
 
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
-from zipfile import ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
@@ -25,10 +26,11 @@ _FORMULA_OR_ERROR = re.compile(rb'<f[ >]| t="e"')
 
 
 def _has_formulas(file: BinaryIO) -> bool:
-    if not is_zipfile(file):
-        return False
+    """Raises BadZipFile for anything but xlsx. Calamine would open older kinds, and lose their error cells."""
     with ZipFile(file) as archive:
         sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml")]
+        if not sheets:
+            raise BadZipFile
         return any(_FORMULA_OR_ERROR.search(archive.read(name)) for name in sheets)
 
 
@@ -96,15 +98,18 @@ def _sheet_with_header(file: BinaryIO, source: Source, is_header: IsHeader) -> t
 def _read(source: Source, is_header: IsHeader) -> Grid | None:
     with source.binary() as file:
         try:
+            has_formulas = _has_formulas(file)
+            file.seek(0)
             if not (found := _sheet_with_header(file, source, is_header)):
                 return None
-        except CalamineError:
-            raise InputError(f"{source}: not a workbook, or damaged or protected by a password") from None
+        except (BadZipFile, zlib.error, CalamineError):
+            cause = "not a workbook that we read, or damaged or protected by a password"
+            raise InputError(f"{source}: {cause}; save it as .xlsx") from None
         sheet, header = found
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
         names = list(map(cell_text, rows[header]))
         text_positions = list(map(names.index, text_columns(names, source.options.text_column)))
-        if _has_formulas(file):
+        if has_formulas:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # openpyxl lists what it would lose if it saved the file.
                 _restore_lost_cells(rows, file, sheet.name, text_positions)

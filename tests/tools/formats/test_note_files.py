@@ -29,11 +29,15 @@ def test_a_word_document_as_it_reads_with_changes_accepted():
     paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>you.</w:t></w:r></w:ins>"))
     document.add_table(1, 1).cell(0, 0).text = "Thank you."
     document.add_paragraph("Bye.\nAnn")
+    document.add_paragraph().add_run("Coder: unsure").font.hidden = True
+    document.styles["Quote"].font.hidden = True
+    document.add_paragraph("Coder: sure", "Quote")
     document.sections[0].header.paragraphs[0].text = "Case 7"
     document.save("a.docx")
     warnings = []
     [record] = read_corpus("a.docx", warn=warnings.append)
-    assert record.fields == {"id": "a", "text": "I love you.\nThank you.\nBye.\nAnn"} and "header" in warnings[0]
+    assert record.fields == {"id": "a", "text": "I love you.\n\nThank you.\n\nBye.\nAnn"}
+    assert "header" in warnings[0]
 
 
 def pdf(*pages):
@@ -54,7 +58,8 @@ def pdf(*pages):
 def test_a_pdf_with_text_and_a_scanned_one():
     pages = [b"BT /F 12 Tf 9 99 Td (%s) Tj ET" % text for text in (b"I love you.", b"Bye.")]
     assert read_corpus(pdf(*pages))[0].text == "I love you.\nBye."
-    for scanned in ([b""], [pages[0], PICTURE]):
+    assert read_corpus(pdf(b"q 30 0 0 30 0 0 cm %s Q %s" % (PICTURE, pages[0])))[0].text == "I love you."
+    for scanned in ([b""], [pages[0], PICTURE], [b"q 190 0 0 190 0 0 cm %s Q %s" % (PICTURE, pages[1])]):
         with pytest.raises(InputError, match="scanned"):
             read_corpus(pdf(*scanned))
 
