@@ -1,8 +1,9 @@
 """A label scheme: the labels that a model gives, with their codes, definitions and colours, and its rules."""
 
+import re
 import zlib
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -11,12 +12,14 @@ from typing import Any
 from pydantic import Field
 
 from .errors import InputError
+from .span_groups import RESERVED
 from .text.user_files import Strings, Table, read_toml
 
 SCHEMES = Path(str(files("spacy_suicide_sent.patterns"))) / "schemes"
 
 # From Paul Tol's colour-blind-safe schemes, for labels that name no colour.
 _SPARE_COLOURS = "#0077BB #AA4499 #EE6677 #CCBB44 #66CCEE #228833 #EE7733 #CC3311 #6699CC #44AA99 #997700".split()
+_UNWRITABLE = re.compile(r"^(none|-|\?)?$|[,;|#*{\t\r\n]")
 
 
 class _WrittenLabel(Table):
@@ -28,7 +31,7 @@ class _WrittenLabel(Table):
 
 
 class _Codebook(Table):
-    name: str = Field(min_length=1)
+    name: str = ""
     rules: str = ""
     labels: dict[str, _WrittenLabel] = Field(min_length=1)
 
@@ -39,12 +42,17 @@ def _plain(label: str) -> str:
 
 @dataclass(frozen=True)
 class Label:
-    """`code` is a short form that can stand for the label in a spreadsheet."""
+    """`code` is a short form that can stand for the label in a spreadsheet.
+
+    `examples` and `near_misses` are never saved, because users may have taken them from their corpus.
+    """
 
     name: str
     definition: str = ""
     code: str = ""
     colour: str = ""
+    examples: tuple[str, ...] = ()
+    near_misses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,19 +65,36 @@ class Scheme:
     name: str
     labels: tuple[Label, ...]
     rules: Path | None = None
+    parts: tuple["Scheme", ...] = ()  # Of a scheme that joins several.
 
     @classmethod
     def read(cls, path: Path) -> "Scheme":
-        """From a codebook, which docs/training.md describes."""
+        """From a codebook, which docs/codebooks.md describes."""
         written = read_toml(path, _Codebook)
         labels = tuple(
-            Label(_plain(name), label.definition, _plain(label.code), label.colour)
+            Label(
+                clean_label(name),
+                label.definition.strip(),
+                _plain(label.code),
+                label.colour,
+                tuple(filter(str.strip, label.examples)),
+                tuple(filter(str.strip, label.near_misses)),
+            )
             for name, label in written.labels.items()
         )
-        spellings = [spelling for label in labels for spelling in {label.name, label.code or label.name}]
-        if len(set(spellings)) < len(spellings) or "" in spellings:
-            raise InputError(f"{path}: each label needs a name, and a code if it has one, that no other has")
-        return cls(written.name, labels, (path.parent / written.rules).resolve() if written.rules else None)
+        rules = (path.parent / written.rules).resolve() if written.rules else None
+        return cls(written.name or path.stem, labels, rules).checked(str(path))
+
+    def checked(self, source: str) -> "Scheme":
+        """Raises unless the labels can be told apart, and be written in a spreadsheet's cell."""
+        spellings = [spelling for label in self.labels for spelling in {label.name, label.code or label.name}]
+        if not spellings or len(set(spellings)) < len(spellings):
+            raise InputError(f"{source}: give at least one label, each with a name and any code that no other has")
+        if any(_UNWRITABLE.search(spelling) for spelling in spellings):
+            raise InputError(f'{source}: a label or code cannot be blank, "none" or "?", nor hold any of , ; | # * {{')
+        if self.name in RESERVED:
+            raise InputError(f'{source}: "{self.name}" names other results; give the codebook another name')
+        return self
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -90,8 +115,17 @@ class Scheme:
         known = {label.name: label for label in self.labels}
         return replace(self, labels=tuple(known.get(name, Label(name)) for name in sorted(set(names))))
 
+    def joined(self, others: Iterable["Scheme"]) -> "Scheme":
+        """The labels of several schemes, side by side."""
+        schemes = [self, *others]
+        labels = tuple(label for scheme in schemes for label in scheme.labels)
+        if len({label.name for label in labels}) < len(labels):
+            raise InputError("two of these models have the same label; run them one at a time")
+        return Scheme(" and ".join(scheme.name for scheme in schemes), labels, parts=tuple(schemes))
+
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "labels": [asdict(label) for label in self.labels]}
+        saved = ("name", "definition", "code", "colour")
+        return {"name": self.name, "labels": [{key: getattr(label, key) for key in saved} for label in self.labels]}
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Scheme":
@@ -105,7 +139,7 @@ def shipped_scheme(name: str = "emotions") -> Scheme:
 
 @cache
 def _shipped_labels() -> frozenset[str]:
-    return frozenset(name for path in SCHEMES.glob("*.toml") for name in shipped_scheme(path.stem).names)
+    return frozenset(name for path in SCHEMES.glob("*.toml") for name in read_toml(path, _Codebook).labels)
 
 
 def clean_label(label: str) -> str:

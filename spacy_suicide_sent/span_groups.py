@@ -36,7 +36,7 @@ def anchor(group: SpanGroup) -> None:
     for number, stored in enumerate(srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]):
         span_id, kb_id, label, _, _, start, end = _STORED_SPAN.unpack(stored)
         span = doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id)
-        group[number] = Span(doc, len(doc), len(doc), label) if span is None else span
+        group[number] = Span(doc, len(doc), len(doc), label) if span is None else span  # type: ignore[index]
 
 
 def span_at(group: SpanGroup, number: int) -> Span:

@@ -11,8 +11,8 @@ from .settings import AnnotatorSettings
 
 @lru_cache(maxsize=8)
 def _annotator(settings: AnnotatorSettings, _fingerprint: str, _thread: int) -> Annotator:
-    _, component = settings.build()
-    return Annotator(component, settings.name)
+    _, components = settings.build()
+    return Annotator(components, settings.name)
 
 
 forget_annotators = _annotator.cache_clear
@@ -25,4 +25,4 @@ def annotator_for(settings: AnnotatorSettings) -> Annotator:
 
 def scheme_for(settings: AnnotatorSettings) -> Scheme:
     """The scheme of the labels that these settings give."""
-    return annotator_for(settings).component.label_model.scheme
+    return annotator_for(settings).scheme

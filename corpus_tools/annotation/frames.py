@@ -62,7 +62,7 @@ class Labeller:
 
     @cached_property
     def _labels(self) -> tuple[str, ...]:
-        return annotator_for(self.pipeline).component.label_model.labels
+        return tuple(annotator_for(self.pipeline).labels)
 
     @cached_property
     def results(self) -> pa.Schema:

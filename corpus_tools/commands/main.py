@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 
 import click
 
@@ -36,7 +37,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         try:
-            with stopping_cleanly():
+            with stopping_cleanly(), warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_: say(f"warning: {message}")
                 super().invoke(ctx)
         except (InputError, ChildProcessError) as error:
             say(f"error: {error}")

@@ -91,7 +91,7 @@ def _settle_unknown_labels(gold: list[Record], systems: list[Scores], scheme: Sc
 
 @click.command()
 @click.argument("inputs", nargs=-1, type=shared.PATH, required=True, metavar="GOLD...")
-@click.option("--model", "models", multiple=True, help="default, encoder, rules or a folder. Repeat to compare.")
+@click.option("--model", "models", multiple=True, help=f"{shared.MODELS} Repeat to compare.")
 @click.option("--predictions", multiple=True, type=shared.PATH, help="A labelled copy of GOLD. Repeat to compare.")
 @click.option("--paper-tables", is_flag=True, help="Print the paper's Tables 2 to 4.")
 @shared.output("Also write the figures to this table.")

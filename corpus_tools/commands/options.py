@@ -40,12 +40,16 @@ def _pipeline(**values: Any) -> Any:
     return AnnotatorSettings.of(**values)
 
 
-def _recipe(group_by: str | None, ripper: str, **values: Any) -> Any:
+def _recipe(group_by: str | None, codebook: Path | None, ripper: str, **values: Any) -> Any:
+    from ..training.codebooks import read_codebook
     from ..training.recipe import Recipe
 
     pipeline = _pipeline(**{key: values.pop(key) for key in _COMPONENT})
     settings = TrainingSettings(
-        **values, ripper=tuple(ripper.lower().replace(",", " ").split()), progress=shows_progress()
+        **values,
+        codebook=read_codebook(codebook) if codebook else None,
+        ripper=tuple(ripper.lower().replace(",", " ").split()),
+        progress=shows_progress(),
     )
     return Recipe(settings, pipeline, group_by)
 
@@ -64,7 +68,9 @@ corpora = click.argument("inputs", nargs=-1, type=PATH, required=True, metavar="
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed = click.option("--seed", type=click.IntRange(0, 2**24), default=TrainingSettings.seed, help="For random choices.")
 folds = click.option("--folds", type=click.IntRange(2), default=5, help="Cross-validation folds.")
-model = click.option("--model", default="default", help="default, encoder, rules, or a folder made by train.")
+MODELS = "default, fast, encoder, constructs, rules, or a folder made by train."
+model = click.option("--model", default="default", help=MODELS)
+models = click.option("--model", multiple=True, default=["default"], help=f"{MODELS} Repeat for other schemes.")
 group_by = click.option("--group-by", metavar="COLUMN", help="Keep documents with the same value together.")
 to_format = click.option("--to", "kind", type=click.Choice(WRITTEN_FORMATS), help="If the output's name does not say.")
 rows = click.option("--rows", type=click.Choice(["sentence", "document"]), help="What a table's row holds.")
@@ -109,13 +115,13 @@ _COMPONENT = {
     "encoder_base": click.option("--encoder-base", metavar="FOLDER", help="The encoder's pretrained model."),
 }
 component = option_group("pipeline", _pipeline, **_COMPONENT)
-annotating = option_group("pipeline", _pipeline, model=model, **_COMPONENT)
+annotating = option_group("pipeline", _pipeline, model=models, **_COMPONENT)
 training = option_group(
     "recipe",
     _recipe,
-    system=click.option("--system", type=click.Choice(SYSTEMS), help="By default tuned, or the base's."),
-    base=click.option("--base", metavar="MODEL", help="Start from default, encoder or a model's folder."),
-    codebook=click.option("--codebook", metavar="FILE", help="A label scheme of your own, as TOML."),
+    system=click.option("--system", type=click.Choice(SYSTEMS), help="By default tuned, the base's, or codebook."),
+    base=click.option("--base", metavar="MODEL", help="Start from this shipped model, or this model's folder."),
+    codebook=click.option("--codebook", type=PATH, help="Labels of your own, with definitions and examples."),
     voters=click.option("--voter", "voters", multiple=True, metavar="NAME", help="One more voter to try. Repeatable."),
     group_by=group_by,
     min_documents=click.option(

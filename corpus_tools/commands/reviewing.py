@@ -15,10 +15,15 @@ from .streams import check_output, for_model, warn, whole_corpus, with_progress
 from .terminal import say
 
 if TYPE_CHECKING:
-    from ..formats.base import ReadOptions
+    from ..annotation.settings import AnnotatorSettings
+    from ..corpus.records import Record
+    from ..formats.base import Fields, ReadOptions
     from ..training.recipe import Recipe
 
 _WORTH_LABELLING = 200
+_QUESTIONS = 50
+# Questions are picked from so much of a corpus, about 5,000 sentences, so that a round takes seconds.
+_CHARACTERS_TO_ASK_FROM = 400_000
 
 
 @click.command()
@@ -65,7 +70,12 @@ def sample(
 @click.option("--new-label", multiple=True, help="With --apply, a label that the corpus lacks. Repeatable.")
 @shared.to_format
 @click.option("--unlabelled", is_flag=True, help="List sentences worth labelling, though some have labels.")
-@click.option("--top", type=click.IntRange(1), help=f"The most rows; for unlabelled text {_WORTH_LABELLING}.")
+@click.option("--label", metavar="NAME", help="Ask about this one label of --model.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    help=f"The most rows; {_WORTH_LABELLING} for unlabelled text, {_QUESTIONS} with --label.",
+)
 @shared.model
 @shared.folds
 @shared.training
@@ -77,6 +87,7 @@ def review(
     new_label: tuple[str, ...],
     kind: str | None,
     unlabelled: bool,
+    label: str | None,
     top: int | None,
     model: str,
     folds: int,
@@ -86,7 +97,8 @@ def review(
     """List doubtful labels in a sheet, or apply the corrected sheet.
 
     A labelled corpus is cross-validated. For an unlabelled one, --model picks the sentences most worth
-    labelling. Edit the labels column, then run review again with --apply.
+    labelling. With --label, it picks those that would teach that label most. Edit the labels column, then run review
+    again with --apply.
     """
     from spacy_suicide_sent.output import refuse_existing
 
@@ -109,14 +121,41 @@ def review(
 
     sheet_format(output)
     refuse_existing(output)
-    records = () if unlabelled else read_strictly(inputs, options, warn)
-    if gold := {number: record for number, record in enumerate(records) if record.has_gold}:
+    records = () if unlabelled or label else read_strictly(inputs, options, warn)
+    if label:
+        rows = _questions(
+            whole_corpus(inputs, options), label, replace(recipe.pipeline, model=model), top or _QUESTIONS
+        )
+    elif gold := {number: record for number, record in enumerate(records) if record.has_gold}:
         held_out = zip(gold, recipe.cross_predict(list(gold.values()), folds), strict=True)
         rows = doubtful_labels({number: Record(fields, gold[number].place) for number, fields in held_out})[:top]
+    elif recipe.settings.codebook:
+        raise click.UsageError("Train on the codebook first, then give that model as --model.")
     else:
         texts = with_progress(read_strictly(inputs, options))
         rows = worth_labelling(predicted_afresh(texts, replace(recipe.pipeline, model=model)), top or _WORTH_LABELLING)
     if not rows:
         return say("Found nothing to review")
     write_sheet(rows, output)
-    say(f"Wrote {len(rows):,} sentences to {output}. Edit its labels column, then run review with --apply")
+    task = "Put yes or no in" if label else "Edit"
+    say(f"Wrote {len(rows):,} sentences to {output}. {task} its labels column, then run review with --apply")
+
+
+def _questions(records: list[Record], name: str, pipeline: AnnotatorSettings, most: int) -> list[Fields]:
+    from spacy_suicide_sent.labelling.loading import load_model
+    from spacy_suicide_sent.schemes import clean_label
+
+    from ..annotation.predictions import predicted_afresh
+    from ..corpus.records import gold_is_of_another_scheme
+    from ..evaluation.sampling import random_part
+    from ..training.review import worth_asking
+
+    model, wanted = load_model(pipeline.model), clean_label(name)
+    label = next((label for label in model.scheme.labels if wanted in (label.name, label.code)), None)
+    if not label:
+        raise InputError(f"{pipeline.name} has no such label; it has {', '.join(model.labels)}")
+    answered = sum(record.has_answers for record in records)  # As the seed, so that each round sees another part.
+    numbers = sorted(random_part(records, _CHARACTERS_TO_ASK_FROM, answered))
+    predicted = predicted_afresh(with_progress([records[number] for number in numbers]), pipeline)
+    gold_counts = not gold_is_of_another_scheme(records, model.labels)
+    return worth_asking(dict(zip(numbers, predicted, strict=True)), label, most, gold_counts)

@@ -54,10 +54,10 @@ def print_table(rows: Iterable[dict[str, Any]], title: str | None = None) -> Non
 
 
 def _reasons_in_words(sentence: Sentence, label: str) -> str:
-    from ..formats.table_writer import reason_in_words
+    from ..formats.table_writer import reasons_in_words
 
     evidence = sentence.evidence
-    return evidence if isinstance(evidence, str) else "; ".join(map(reason_in_words, evidence[label]))
+    return evidence if isinstance(evidence, str) else reasons_in_words(evidence[label])
 
 
 def print_notes(notes: Iterable[dict[str, Any]], scheme: Scheme) -> None:

@@ -12,10 +12,13 @@ import click
 
 from . import options as shared
 from .measuring import show_scores
-from .streams import check_output, whole_corpus
+from .streams import check_output, warn_of_blank_cells, whole_corpus
 from .terminal import say
 
 if TYPE_CHECKING:
+    from spacy_suicide_sent.labelling.model import Model
+
+    from ..corpus.records import Record
     from ..formats.base import ReadOptions
     from ..training.recipe import Recipe
 
@@ -29,25 +32,45 @@ if TYPE_CHECKING:
 def train(
     inputs: tuple[Path, ...], output: Path, recipe: Recipe, taught: tuple[Path, ...], options: ReadOptions
 ) -> None:
-    """Train a model that --model and spacy.load both open."""
-    from spacy_suicide_sent.schemes import shipped_scheme
+    """Train a model that --model and spacy.load both open.
+
+    With --codebook the corpus may be unlabelled.
+    """
     from spacy_suicide_sent.voters.fine_tuning import remove_checkpoints
 
-    from ..evaluation.scores import labelled
     from ..training.recipe import refuse_other_than_model
 
     check_output(output, [*inputs, *taught, *map(Path, filter(None, [recipe.settings.base]))])
     refuse_other_than_model(output)
     if not inputs and recipe.settings.system != "rules":
-        raise click.UsageError("Name a labelled corpus. Only --system rules needs none.")
+        raise click.UsageError("Name a corpus. Only --system rules needs none.")
     options = replace(options, scheme=recipe.scheme)
-    records = [] if recipe.settings.system == "rules" else labelled(whole_corpus(inputs, options))
+    records = [] if recipe.settings.system == "rules" else recipe.worth_reading(whole_corpus(inputs, options))
+    warn_of_blank_cells(records)
     checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
     recipe = replace(recipe, settings=replace(recipe.settings, checkpoints=checkpoints))
     model = recipe.fit(records, whole_corpus(taught, options) if taught else None)
     recipe.save(model, output)
     remove_checkpoints(checkpoints)
-    sentences = sum(labels is not None for record in records for labels in record.gold)
+    _say_what_was_trained(model, records, output)
+
+
+def _say_what_was_trained(model: Model, records: list[Record], output: Path) -> None:
+    from spacy_suicide_sent.schemes import shipped_scheme
+
+    from ..corpus.records import gold_is_of_another_scheme
+
+    gold_counts = not gold_is_of_another_scheme(records, model.labels)
+    sentences = sum(
+        (gold_counts and s.gold is not None) or bool(s.answers) for record in records for s in record.sentences
+    )
+    if model.system == "codebook":
+        say(f"Trained on the codebook and {sentences:,} labelled sentences, and wrote {output}")
+        for label, union in model.classifiers.unions.items():
+            if score := union.held_out:
+                figures = f"precision {score.precision:.2f} and recall {score.recall:.2f}"
+                say(f"{label}: {figures} on your answers ({score.examples} say yes), each held out in turn")
+        return
     say(f"Trained {model.system} on {sentences:,} sentences in {len(records):,} documents, and wrote {output}")
     if own := sorted(set(model.labels).difference(model.rules.labels, shipped_scheme().names)):
         say(f"Labels of your own, which have no rules: {', '.join(own)}")
@@ -70,6 +93,7 @@ def crossval(
     check_output(output, inputs)
     writer_for(output)
     records = labelled(whole_corpus(inputs, replace(options, scheme=recipe.scheme)))
+    warn_of_blank_cells(records)
     predicted = recipe.cross_predict(records, folds)
     if output:
         write_corpus(predicted, output)

@@ -1,6 +1,7 @@
 """A record's way to and from a spaCy Doc."""
 
-from functools import cache
+import threading
+from functools import lru_cache
 from typing import Any
 
 import spacy
@@ -9,8 +10,9 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.results.reasons import Reason, evidence_of
-from spacy_suicide_sent.results.sentence_labels import Annotation, Predictions, SentenceLabels
-from spacy_suicide_sent.span_groups import PLACEHOLDERS, SENTENCES
+from spacy_suicide_sent.results.sentence_labels import Annotation, Answer, Predictions, SentenceLabels
+from spacy_suicide_sent.span_groups import EMOTIONS, PLACEHOLDERS, SENTENCES
+from spacy_suicide_sent.text.fresh_pipeline import FreshPipeline
 from spacy_suicide_sent.text.pieces import split_tokens
 from spacy_suicide_sent.text.sentences import find_sentences
 from spacy_suicide_sent.text.tokenising import make_doc
@@ -40,14 +42,15 @@ def label_spans(doc: Doc, labels: list[list[str] | None]) -> list[Span]:
 
 def annotation_of(record: Record, labels: list[list[str] | None], group: str | None = None) -> Annotation:
     unlabelled = [number for number, own in enumerate(labels) if own is None]
-    return Annotation(record.covers, record.fields.get("training_weight", 1), unlabelled, group)
+    answers = [Answer(i, *answer) for i, sentence in enumerate(record.sentences) for answer in sentence.answers.items()]
+    return Annotation(record.covers, record.fields.get("training_weight", 1), unlabelled, group, answers)
 
 
-def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None) -> Doc:
-    """The same with the gold labels, if it has any, in `doc.spans["emotions"]`."""
+def to_gold_doc(record: Record, nlp: Language, group_by: str | None = None, key: str = EMOTIONS) -> Doc:
+    """The same with the gold labels, if it has any, in `doc.spans[key]`."""
     doc, gold = to_doc(record, nlp), record.gold
-    if record.has_gold:
-        SentenceLabels(doc).write(label_spans(doc, gold), annotation_of(record, gold, record.group(group_by)))
+    if record.has_gold or record.has_answers:
+        SentenceLabels(doc, key).write(label_spans(doc, gold), annotation_of(record, gold, record.group(group_by)))
     return doc
 
 
@@ -76,9 +79,10 @@ def to_predicted_doc(record: Record, nlp: Language, group_by: str | None = None)
     return doc
 
 
-def with_predictions(record: Record, labels: SentenceLabels, model: str) -> dict[str, Any]:
-    """The record's fields with a model's results for its Doc. Labels and entities that it had become gold."""
-    doc, predictions, text = labels.doc, labels.predictions, record.text
+def with_predictions(record: Record, groups: list[SentenceLabels], model: str) -> dict[str, Any]:
+    """The record's fields with the results in these groups of its Doc. Labels and entities that it had become gold."""
+    doc, text = groups[0].doc, record.text
+    predictions = Predictions.joined([group.predictions for group in groups])
     fields, was_prediction = dict(record.fields), record.is_prediction
     if not was_prediction and "entities" in fields:
         fields["gold_entities"] = fields.pop("entities")
@@ -105,9 +109,14 @@ def _offsets(doc: Doc) -> list[dict[str, Any]]:
     return [{"start": span.start_char, "end": span.end_char} for span in doc.spans[SENTENCES]]
 
 
-@cache
+@lru_cache(maxsize=8)
+def _fresh_pipeline(_thread: int) -> FreshPipeline:
+    return FreshPipeline()
+
+
 def blank_pipeline() -> Language:
-    return spacy.blank("en")
+    """One for each thread, because a tokenizer cannot be shared."""
+    return _fresh_pipeline(threading.get_ident()).for_batch()
 
 
 def load_pipeline(name: str) -> Language:

@@ -151,7 +151,8 @@ def writer_for(
         return table_writer.writer(name, rows, scheme or shipped_scheme())
     if by_ending == "text" and kind in (None, "i2b2-inline"):
         return notes.ONE_NOTE_WRITER
-    return load(chosen.writer)
+    writer = load(chosen.writer)
+    return writer if isinstance(writer, Writer) else writer(scheme or shipped_scheme())
 
 
 def write_encoded(encoded: Iterable[Any], output: Path | None, writer: Writer) -> None:

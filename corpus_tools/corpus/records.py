@@ -1,6 +1,7 @@
 """The native corpus record. The format is in docs/formats.md."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,8 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import clean_label
 
 MOST_CHARACTERS = 1_000_000
+ANSWERS = "label_answers"
+_ANSWER = re.compile(r"(?:^|;)([^;]+): (yes|no)(?=;|$)")
 # Predictions that bear one of these names are known by it, even when someone has cut out their scores.
 OUR_MODELS = ("default", "fast", "encoder", "constructs", "rules", "tuned", "paper-1", "paper-2", "paper-3")
 
@@ -64,6 +67,7 @@ class Sentence(Mapping[str, Any]):
     fields: dict[str, Any]
     is_predicted: bool = False
     in_foreign_record: bool = False
+    record_answers: Any = None  # A table keeps a value with the record when all its sentences have it.
 
     @property
     def start(self) -> int:
@@ -82,6 +86,16 @@ class Sentence(Mapping[str, Any]):
     def gold(self) -> list[str] | None:
         """The same, but never a model's predictions."""
         return _cleaned(self.fields.get("gold" if self.is_predicted else "labels"))
+
+    @property
+    def answers(self) -> dict[str, bool]:
+        """Whether it has each of the labels that someone was asked about. Such a sentence is still unlabelled."""
+        written = self.fields.get(ANSWERS) or self.record_answers or ""
+        return {clean_label(label): answer == "yes" for label, answer in _ANSWER.findall(str(written))}
+
+    def record_answer(self, label: str, has_it: bool) -> None:
+        answers = sorted((self.answers | {label: has_it}).items())
+        self.fields[ANSWERS] = "; ".join(f"{name}: {'yes' if answer else 'no'}" for name, answer in answers)
 
     @property
     def scores(self) -> dict[str, float]:
@@ -108,7 +122,7 @@ class Sentence(Mapping[str, Any]):
 
 def sentences_in(fields: Mapping[str, Any]) -> list[Sentence]:
     predicted, foreign = is_prediction(fields), bool(fields.get("not_english"))
-    return [Sentence(sentence, predicted, foreign) for sentence in fields.get("sentences") or ()]
+    return [Sentence(sentence, predicted, foreign, fields.get(ANSWERS)) for sentence in fields.get("sentences") or ()]
 
 
 @dataclass
@@ -183,6 +197,10 @@ class Record:
         return [sentence.labels for sentence in self.sentences]
 
     @property
+    def has_answers(self) -> bool:
+        return any(sentence.answers for sentence in self.sentences)
+
+    @property
     def has_gold(self) -> bool:
         return any(labels is not None for labels in self.gold)
 
@@ -190,6 +208,12 @@ class Record:
     def gold(self) -> list[list[str] | None]:
         """The same, but never a model's predictions."""
         return [sentence.gold for sentence in self.sentences]
+
+
+def gold_is_of_another_scheme(records: Iterable[Record], labels: Iterable[str]) -> bool:
+    """Whether people gave labels, and none is among these."""
+    given = {label for record in records for own in record.gold for label in own or ()}
+    return bool(given) and given.isdisjoint(labels)
 
 
 def without_predictions(record: Record) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import heapq
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from spacy_suicide_sent.span_groups import SENTENCES
 from spacy_suicide_sent.text.language import not_english
@@ -52,3 +53,10 @@ def blind_sample(records: Iterable[Record], size: int, seed: int, mode: str, kee
             heapq.heappop(drawn)
         heapq.heappush(drawn, _Drawn(ticket, fields))
     return [document.fields for document in sorted(drawn, reverse=True)]
+
+
+def random_part(records: list[Record], characters: int, seed: int) -> set[int]:
+    """The numbers of records that are drawn at random until they hold so many characters."""
+    order = random.Random(seed).sample(range(len(records)), len(records))
+    before = accumulate((len(records[number].text) for number in order), initial=0)
+    return {number for number, size in zip(order, before, strict=False) if size < characters}

@@ -11,7 +11,10 @@ from spacy_suicide_sent.text.compression import without_compression
 
 @dataclass(frozen=True)
 class Format:
-    """`reader` and `writer` are "module:name" in this package. A table has `rows` instead: its module of cells."""
+    """`reader` and `writer` are "module:name" in this package. A table has `rows` instead: its module of cells.
+
+    A writer that depends on the label scheme is a function of it.
+    """
 
     name: str
     endings: tuple[str, ...] = ()
@@ -36,7 +39,7 @@ FORMATS = {
         Format("tsv", (".tsv",), rows="delimited:TSV"),
         Format("xlsx", (".xlsx",), rows="workbooks:XLSX", endings_read_only=(".xlsm",)),
         Format("parquet", (".parquet",), rows="parquet:PARQUET"),
-        Format("docbin", (".spacy",), "docbin:read", "docbin:WRITER"),
+        Format("docbin", (".spacy",), "docbin:read", "docbin:writer"),
         Format("label-studio", (".json",), "label_studio:read", "label_studio_writer:WRITER"),
         Format("docx", reader="word:read", endings_read_only=(".docx",)),
         Format("pdf", reader="pdf:read", endings_read_only=(".pdf",)),

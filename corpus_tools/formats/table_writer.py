@@ -1,7 +1,7 @@
 """Records as table rows: one per sentence, or one per document with its counts and shares."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -21,17 +21,26 @@ _OUR_COLUMNS = frozenset(
 _SENTENCE_KEYS = frozenset(["start", "end", "labels", "gold", "scores", "evidence", "not_english"])
 
 
-def reason_in_words(reason: dict[str, Any]) -> str:
+def _reason_in_words(reason: dict[str, Any]) -> str:
     if reason["voter"] == "lookup":
         return f"lookup: {reason['count']} of {reason['of']} such lines in training"
     source = f"{reason['voter']} {reason['rule']}" if "rule" in reason else reason["voter"]
     return source + ': "' + '", "'.join(reason["words"]) + '"' if reason["words"] else source
 
 
+def reasons_in_words(reasons: Sequence[dict[str, Any]]) -> str:
+    """What decided comes first. Predictions of version 0.1 do not say."""
+    deciding = "; ".join([_reason_in_words(reason) for reason in reasons if reason.get("decided")])
+    others = "; ".join([_reason_in_words(reason) for reason in reasons if not reason.get("decided")])
+    if not deciding:
+        return others
+    return f"decided by {deciding}; agreeing: {others}" if others else f"decided by {deciding}"
+
+
 def evidence_in_words(evidence: dict[str, list[dict]] | str) -> str:
     if isinstance(evidence, str):
         return evidence
-    return " | ".join([f"{label} ({'; '.join(map(reason_in_words, found))})" for label, found in evidence.items()])
+    return " | ".join([f"{label} ({reasons_in_words(found)})" for label, found in evidence.items()])
 
 
 def metadata(fields: Fields) -> Fields:

@@ -6,9 +6,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from spacy_suicide_sent.labelling.loading import load_model
 from spacy_suicide_sent.results.sentence_labels import SentenceLabels
 
+from ..annotation.cache import scheme_for
 from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import with_predictions
 from ..corpus.records import Record
@@ -29,8 +29,8 @@ class NoteView:
 def _record(note: Shown, place: str) -> Record:
     if isinstance(note, Doc):
         record = Record({"text": note.text}, place)
-        labels = SentenceLabels(note)
-        return Record(with_predictions(record, labels, "unknown"), place) if labels.is_prediction else record
+        groups = SentenceLabels.predicted_in(note)
+        return Record(with_predictions(record, groups, "unknown"), place) if groups else record
     return note if isinstance(note, Record) else Record(note if isinstance(note, dict) else {"text": note}, place)
 
 
@@ -41,6 +41,4 @@ def show_notes(notes: Shown | Iterable[Shown], **settings: Any) -> NoteView:
     pipeline = AnnotatorSettings.of(**settings)
     results = annotated_within_limits(records, pipeline)
     views = [Note.of(record, number) for number, record in enumerate(results, 1)]
-    return NoteView(
-        templates().get_template("notes.html").render(notes=views, scheme=load_model(pipeline.model).scheme)
-    )
+    return NoteView(templates().get_template("notes.html").render(notes=views, scheme=scheme_for(pipeline)))

@@ -7,7 +7,7 @@ from spacy_suicide_sent.words.scores import WordScores
 
 from ..corpus.docs import blank_pipeline
 from ..corpus.records import Record
-from ..formats.table_writer import reason_in_words
+from ..formats.table_writer import reasons_in_words
 
 _DETAIL_LENGTH = 60
 _NOT_DETAILS = ("id", "text", "model", "not_english", "covers", "training_weight")
@@ -30,6 +30,7 @@ class Sentence:
     before: str
     parts: list[tuple[str, float, str]]
     tags: list[Tag]
+    not_english: bool
 
     @property
     def has_error(self) -> bool:
@@ -56,7 +57,9 @@ class Note:
             scores, evidence = sentence.get("scores") or {}, sentence.get("evidence") or {}
             tags = [Tag(label, state, scores.get(label), _why(evidence, label)) for label, state in states.items()]
             start, end = sentence["start"], sentence["end"]
-            sentences.append(Sentence(record.text[reached:start], _parts(record.text[start:end], table), tags))
+            sentences.append(
+                Sentence(record.text[reached:start], _parts(record.text[start:end], table), tags, sentence.not_english)
+            )
             reached = end
         details = {
             name: str(value)[:_DETAIL_LENGTH]
@@ -84,4 +87,4 @@ def _why(evidence: dict[str, list[dict]] | str, label: str) -> str:
     if isinstance(evidence, str):
         found = (part for part in evidence.split(" | ") if part.startswith(f"{label} ("))
         return next(found, "")[len(label) + 2 : -1]
-    return "; ".join(map(reason_in_words, evidence.get(label, ())))
+    return reasons_in_words(evidence.get(label, ()))

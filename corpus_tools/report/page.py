@@ -12,8 +12,9 @@ from spacy_suicide_sent.labelling.classifiers import HeldOutScore
 from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, load_model
 from spacy_suicide_sent.words.scores import load_scores
 
+from ..annotation.cache import scheme_for
 from ..annotation.predictions import predicted
-from ..annotation.settings import AnnotatorSettings
+from ..annotation.settings import BETWEEN_NAMES, AnnotatorSettings
 from ..corpus.records import Record
 from ..evaluation.scores import Scores
 from ..evaluation.tables import score_rows
@@ -46,11 +47,14 @@ def annotated_within_limits(records: Iterable[Record], pipeline: AnnotatorSettin
 
 def _held_out(models: set[str], pipeline: AnnotatorSettings) -> dict[str, HeldOutScore]:
     """What training measured, if the predictions come from one model that is at hand."""
-    name = next(iter(models), None)
-    if len(models) != 1 or pipeline.threshold or name not in (pipeline.name, *SHIPPED_NAMES):
+    name = next(iter(models), "")
+    sources = pipeline.models if name == pipeline.name else name.split(BETWEEN_NAMES)
+    if len(models) != 1 or pipeline.threshold or not (name == pipeline.name or set(sources) <= set(SHIPPED_NAMES)):
         return {}
-    unions = load_model(pipeline.model if name == pipeline.name else str(name)).classifiers.unions
-    return {label: union.held_out for label, union in unions.items() if union.held_out}
+    # A codebook's figures are of answers that were picked for being hard.
+    trained = [model for model in map(load_model, sources) if model.system != "codebook"]
+    unions = (union for model in trained for union in model.classifiers.unions.items())
+    return {label: union.held_out for label, union in unions if union.held_out}
 
 
 def report_page(
@@ -68,7 +72,7 @@ def report_page(
         .render(
             title=title,
             notes=notes,
-            scheme=load_model(pipeline.model).scheme,
+            scheme=scheme_for(pipeline),
             labels=sorted({tag.label for note in notes for sentence in note.sentences for tag in sentence.tags}),
             models=sorted(models),
             charts=Charts.of(results),

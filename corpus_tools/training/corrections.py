@@ -12,12 +12,14 @@ from spacy_suicide_sent.schemes import Scheme, clean_label
 
 from ..corpus.docs import sentences_of
 from ..corpus.files import sheet_format
-from ..corpus.records import Record, Sentence, without_predictions
+from ..corpus.records import Record, Sentence, sentences_in, without_predictions
 from ..formats.base import Fields, ReadOptions, Source
-from ..formats.columns import SCORE, column_key
+from ..formats.columns import SCORE, cell_text, column_key
 from ..formats.labels import parse_labels
 from ..formats.sheets import NoHeaderError, read_rows
 
+ASKED = "asked"
+_YES, _NO = ("yes", "y", "1", "true"), ("no", "n", "0", "false")
 _KEY = re.compile(r"d(?P<document>\d{1,12})-\d+-\d+-[0-9a-f]{8}")
 
 
@@ -29,12 +31,13 @@ def sentence_key(number: int, text: str, sentence: Sentence) -> str:
 
 @dataclass(frozen=True)
 class _Correction:
-    """A row of the sheet that has labels."""
+    """A row that has labels. If one label was `asked` about, the row says nothing of others that it lacks."""
 
     place: str
     record_number: int
     key: str
     labels: list[str]
+    asked: str
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,15 @@ def _read_sheet(sheet: Path, scheme: Scheme) -> Iterator[_Correction]:
                 raise InputError(f"{place}: these labels are a model's predictions; give the sheet that review wrote")
             if not (key := _KEY.fullmatch(str(row["key"]).strip().lower())):
                 raise InputError(f"{place}: the key cell was changed or is missing")
-            if (labels := parse_labels(row["labels"], place, scheme)) is not None:
-                yield _Correction(place, int(key["document"]) - 1, key.group(), labels)
+            asked, answer = clean_label(cell_text(row.get(ASKED))), cell_text(row["labels"]).strip().lower()
+            if asked and not answer:  # Someone who cannot say may clear the cell.
+                continue
+            if asked and answer in _YES + _NO:
+                labels: list[str] | None = [asked] if answer in _YES else []
+            else:
+                labels = parse_labels(row["labels"], place, scheme)
+            if labels is not None:
+                yield _Correction(place, int(key["document"]) - 1, key.group(), labels, asked)
     except NoHeaderError:
         raise InputError(f"{sheet}: found no header with the columns key and labels") from None
 
@@ -68,9 +78,10 @@ def _by_record(corrections: Iterable[_Correction], known: set[str]) -> dict[int,
     by_key: dict[str, _Correction] = {}
     by_record = defaultdict(list)
     for correction in corrections:
-        if not known.issuperset(correction.labels):
-            raise InputError(f"{correction.place}: not a label of this corpus; mend its spelling, or add --new-label")
-        first = by_key.setdefault(correction.key, correction)
+        if not known.union([correction.asked]).issuperset(correction.labels):
+            advice = "mend its spelling, or give the --model that has it, or add --new-label"
+            raise InputError(f"{correction.place}: not a label of this corpus; {advice}")
+        first = by_key.setdefault(correction.key + correction.asked, correction)
         if first is correction:
             by_record[correction.record_number].append(correction)
         elif first.labels != correction.labels:
@@ -91,14 +102,17 @@ def corrected(
         if 0 <= number < len(copies):
             copy = copies[number]
             copy["sentences"] = sentences_of(Record(copy, records[number].place), mode)
-            sentences = map(Sentence, copy["sentences"])
-            by_key = {sentence_key(number, copy["text"], sentence): sentence for sentence in sentences}
+            by_key = {sentence_key(number, copy["text"], sentence): sentence for sentence in sentences_in(copy)}
         for correction in corrections:
             sentence = by_key.get(correction.key)
             if sentence is None:
                 advice = "give the corpus that was reviewed"
                 raise InputError(f"{correction.place}: the corpus has no such sentence; {advice}")
-            if correction.labels != sentence.labels:
+            if correction.asked:
+                for label in {correction.asked, *correction.labels}:
+                    sentence.record_answer(label, label in correction.labels)
+                changed += 1
+            elif correction.labels != sentence.labels:
                 sentence.fields["labels"] = correction.labels
                 changed += 1
     return CorrectedCorpus(copies, changed)

@@ -19,9 +19,12 @@ from ..annotation.annotator import Annotator
 from ..annotation.batches import batches
 from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import to_gold_doc, to_predicted_doc
-from ..corpus.records import Record
+from ..corpus.records import Record, gold_is_of_another_scheme
+from ..evaluation.sampling import random_part
+from ..evaluation.scores import labelled
 from ..formats.base import Fields
 
+_BACKGROUND_CHARACTERS = 1_000_000
 _PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab", "suicide_sent"}
 
 
@@ -37,25 +40,36 @@ class Recipe:
     def scheme(self) -> Scheme:
         """The one that training starts from, whose codes a corpus may use."""
         if self.settings.codebook:
-            return Scheme.read(Path(self.settings.codebook))
+            return self.settings.codebook
         return load_model(self.settings.base).scheme if self.settings.base else shipped_scheme()
 
     def fit(self, records: list[Record], taught: list[Record] | None = None) -> Model:
         """`taught` holds another model's predictions, whose scores are learned as well."""
-        nlp, component = self.pipeline.build()
+        nlp, [component] = self.pipeline.build()
         docs = [to_gold_doc(record, nlp, self.group_by) for record in records]
         docs += [to_predicted_doc(record, nlp, self.group_by) for record in taught or () if record.sentences]
-        component.fit([labels for labels in map(SentenceLabels, docs) if labels], self.settings)
+        component.fit(list(map(SentenceLabels, docs)), self.settings)
         return component.label_model
 
+    def worth_reading(self, records: list[Record]) -> list[Record]:
+        """The records that someone has labelled, and for a codebook enough of the others to serve as background."""
+        is_labelled = [record.has_gold or record.has_answers for record in records]
+        with_labels = [record for record, has_labels in zip(records, is_labelled, strict=True) if has_labels]
+        if not self.settings.learns_from_codebook:
+            return with_labels or labelled(records)
+        drawn = random_part(records, _BACKGROUND_CHARACTERS, self.settings.seed)
+        return [record for number, record in enumerate(records) if is_labelled[number] or number in drawn]
+
     def annotator(self, model: Model) -> Annotator:
-        _, component = self.pipeline.build()
+        _, [component] = self.pipeline.build()
         component.label_model = model
-        return Annotator(component, model.system)
+        return Annotator([component], model.system)
 
     def save(self, model: Model, folder: Path) -> None:
         # A new pipeline has seen no text, so it saves none. It names no paths: the model holds its rules.
-        nlp, component = AnnotatorSettings(sentences=self.pipeline.sentences, threshold=self.pipeline.threshold).build()
+        nlp, [component] = AnnotatorSettings(
+            sentences=self.pipeline.sentences, threshold=self.pipeline.threshold
+        ).build()
         component.label_model = model
         nlp.meta["name"] = "suicide_sent"
         with staged(folder) as draft:
@@ -65,6 +79,8 @@ class Recipe:
         """Each record with the predictions of a model that saw nothing from its group."""
         from spacy_suicide_sent.training_data.folds import grouped_folds
 
+        if self.settings.codebook and gold_is_of_another_scheme(records, self.settings.codebook.names):
+            raise InputError("cross-validation needs sentences that have the codebook's labels")
         groups = np.array([record.group(self.group_by) for record in records])
         if not (held_out := grouped_folds(groups, folds, self.settings.seed)):
             raise InputError("cross-validation needs at least two labelled documents, or groups of them")

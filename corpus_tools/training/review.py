@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from spacy_suicide_sent.labelling.lookup import line_keys
+from spacy_suicide_sent.schemes import Label
 from spacy_suicide_sent.text.reading import read_words
 
 from ..annotation.batches import batches
@@ -15,7 +16,7 @@ from ..corpus.records import Record, Sentence
 from ..formats.base import Fields
 from ..formats.labels import labels_cell
 from ..formats.table_writer import evidence_in_words
-from .corrections import sentence_key
+from .corrections import ASKED, sentence_key
 
 _CONTEXT = 200
 
@@ -45,6 +46,12 @@ class _Doubt:
             "after": text[sentence.end : sentence.end + _CONTEXT].strip(),
             "key": sentence_key(self.number, text, sentence),
         }
+
+    def question(self, label: str) -> Fields:
+        """A row that asks about one label. It shows nothing of what the model thinks, which would sway the answer."""
+        row = self.row()
+        shown = {key: row[key] for key in ("id", "sentence", "labels")} | {ASKED: label, "definition": self.problem}
+        return shown | {key: row[key] for key in ("before", "after", "key")}
 
 
 def _most_doubtful(doubts: Iterable[_Doubt], most: int) -> list[_Doubt]:
@@ -102,6 +109,30 @@ def doubtful_labels(predicted: dict[int, Record]) -> list[Fields]:
     return [doubt.row() for doubt in _most_doubtful(doubts, len(doubts))]
 
 
+def worth_asking(predicted: dict[int, Record], label: Label, most: int, gold_counts: bool) -> list[Fields]:
+    """The sentences whose score for one label is nearest 0.5, each wording once, and none answered yet.
+
+    Gold labels count as answers unless they are of another scheme.
+    """
+    by_wording: dict[str, _Doubt] = {}
+    settled = set()
+    for number, record in predicted.items():
+        for sentence in record.sentences:
+            wording = _wording(record, sentence)
+            is_answered = label.name in sentence.answers or (gold_counts and sentence.gold is not None)
+            if not wording or sentence.not_english or is_answered:
+                settled.add(wording)
+            else:
+                score = sentence.scores[label.name]
+                by_wording.setdefault(wording, _Doubt(number, record, sentence, label.definition, score * (1 - score)))
+    doubts = _most_doubtful((doubt for wording, doubt in by_wording.items() if wording not in settled), most)
+    return [doubt.question(label.name) for doubt in doubts]
+
+
+def _wording(record: Record, sentence: Sentence) -> str:
+    return " ".join(record.text[sentence.start : sentence.end].lower().split())
+
+
 def worth_labelling(predicted: Iterable[Record], most: int) -> list[Fields]:
     """The unlabelled English sentences that the model is least sure of, each wording once."""
     by_wording: dict[str, _Doubt] = {}
@@ -111,7 +142,7 @@ def worth_labelling(predicted: Iterable[Record], most: int) -> list[Fields]:
             if sentence.not_english or sentence.gold is not None:
                 continue
             degree = 4 * sum(score * (1 - score) for score in sentence.scores.values())  # 1 for a label at 0.5.
-            wording = " ".join(record.text[sentence.start : sentence.end].lower().split())
+            wording = _wording(record, sentence)
             if wording and degree > floor:
                 by_wording.setdefault(wording, _Doubt(number, record, sentence, "worth labelling", degree))
         if len(by_wording) > 2 * most:  # Keeps memory flat.

@@ -39,14 +39,15 @@ class BatchPipe(Pipe):
         self.name = name
         self.mode = sentences
         self.nlp: Language | None = None
-        self._words_at_start = 0
+        self._words_at_start: int | None = None
 
     def in_pipeline(self: Component, nlp: Language) -> Component:
-        self.nlp, self._words_at_start = nlp, len(nlp.vocab)
+        # Other components may bring words of their own. A pipeline that has none can be set beside a new one.
+        self.nlp, self._words_at_start = nlp, len(nlp.vocab) if nlp.component_names else None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        if self.nlp and len(self.nlp.vocab) > self._words_at_start:
+        if self.nlp and len(self.nlp.vocab) > (self._words_at_start or len(type(self.nlp)().vocab)):
             warnings.warn(
                 "this pipeline has read text, and spaCy saves its words, names included, in vocab/strings.json; "
                 "save spacy_suicide_sent.components.fresh_vocab.with_fresh_vocab(nlp) instead",

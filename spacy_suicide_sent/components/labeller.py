@@ -13,13 +13,13 @@ from spacy.training import Example
 
 from ..errors import InputError
 from ..labelling import model_files
-from ..labelling.loading import MODELS_OWN_RULES, SHIPPED_NAMES, load_model, rules_model, with_rules
+from ..labelling.loading import MODELS_OWN_RULES, SHIPPED_NAMES, SHIPPED_SCHEMES, load_model, rules_model, with_rules
 from ..labelling.model import Model
 from ..labelling.votes import Votes, decide
-from ..results.labellers import sign
+from ..results.labellers import remember, sign
 from ..results.sentence_labels import Predictions, SentenceLabels
 from ..rules.rule_set import checksum_of
-from ..schemes import Scheme
+from ..schemes import Scheme, clean_label, shipped_scheme
 from ..span_groups import EMOTIONS, RESERVED
 from ..text.reading import read_words
 from ..text.words import Words
@@ -55,6 +55,7 @@ class Labeller(SavedPipe):
         super().__init__(name, settings.sentences)
         self.settings, self.scorer = settings, scorer
         self._model: Model | None = None
+        remember(self)
 
     @property
     def label_model(self) -> Model:
@@ -67,7 +68,7 @@ class Labeller(SavedPipe):
     @label_model.setter
     def label_model(self, model: Model) -> None:
         self._model = model.configured(self.settings.for_voters)
-        vars(self).pop("_fingerprint", None)
+        vars(self).pop("fingerprint", None)
 
     def _configured(self, model: Model) -> Model:
         return with_rules(model, self.settings.rules).configured(self.settings.for_voters)
@@ -84,11 +85,14 @@ class Labeller(SavedPipe):
         return self.settings.spans_key or self.label_model.scheme.name
 
     @cached_property
-    def _fingerprint(self) -> str:
+    def fingerprint(self) -> str:
         """The same in any process, for components that give the same results."""
         model = self.label_model
         checksum = model.checksum or model_files.checksum_in(model_files.to_files(model))
         return checksum[:16] + checksum_of([type(self).__name__, model.rules.fingerprints, self.settings.threshold])
+
+    def label_as(self, docs: list[Doc], key: str) -> None:
+        raise NotImplementedError
 
     def _write(self, words: Words, votes: Votes, key: str) -> None:
         if key in RESERVED:
@@ -128,20 +132,10 @@ class Labeller(SavedPipe):
     ) -> None:
         """Train on the examples' reference Docs. With no labelled example, keep the configured model."""
         references = [example.reference for example in get_examples()]
-        keys = [self.settings.spans_key, codebook and Scheme.read(Path(codebook)).name, EMOTIONS]
-        key = next((key for key in keys if key and any(key in doc.spans for doc in references)), None)
-        if not key:
-            missing = f'no example has doc.spans["{next(filter(None, keys))}"] (gold_preproc and max_length drop it)'
-            if system or base or codebook:
-                raise InputError(f"cannot train {self.name}: {missing}")
-            if len(references) > 1:  # spaCy passes one dummy when there is no corpus.
-                warnings.warn(f"{self.name} was not trained: {missing}", stacklevel=2)
-            return
-        self.refuse_streamed_corpus(nlp)
         settings = TrainingSettings(
             system=system,
             base=base,
-            codebook=codebook,
+            codebook=Scheme.read(Path(codebook)) if codebook else None,
             voters=tuple(voters),
             min_documents=min_documents,
             ripper=tuple(ripper),
@@ -150,14 +144,38 @@ class Labeller(SavedPipe):
             epochs=epochs,
             encoder_layers=encoder_layers,
         )
-        self.fit([SentenceLabels(doc.copy(), key) for doc in references if key in doc.spans], settings)
+        key = self._gold_key(references, settings.codebook or self._starting_scheme(base))
+        if not (settings.learns_from_codebook or any(key in doc.spans for doc in references)):
+            missing = f'no example has doc.spans["{key}"] (gold_preproc and max_length drop it)'
+            if system or base or codebook:
+                raise InputError(f"cannot train {self.name}: {missing}")
+            if len(references) > 1:  # spaCy passes one dummy when there is no corpus.
+                warnings.warn(f"{self.name} was not trained: {missing}", stacklevel=2)
+            return
+        self.refuse_streamed_corpus(nlp)
+        self.fit([SentenceLabels(doc.copy(), key) for doc in references], settings)
+
+    def _gold_key(self, docs: list[Doc], scheme: Scheme) -> str:
+        """Its own key, or else the usual one if that is what holds its scheme's labels."""
+        key = self.settings.spans_key or scheme.name
+        if any(key in doc.spans for doc in docs):
+            return key
+        given = {clean_label(span.label_) for doc in docs for span in doc.spans.get(EMOTIONS, ())}
+        return EMOTIONS if scheme.name == EMOTIONS or not given.isdisjoint(scheme.names) else key
+
+    def _starting_scheme(self, base: str | None) -> Scheme:
+        source = base or self.settings.model
+        if source in SHIPPED_NAMES:
+            return shipped_scheme(SHIPPED_SCHEMES[source])
+        return load_model(source).scheme if base else self.label_model.scheme
 
     def _starting_model(self, settings: TrainingSettings) -> Model:
         """The base, or else the scheme and the rules to train with."""
         if settings.codebook:
-            return self._configured(rules_model(Scheme.read(Path(settings.codebook))))
-        source = "rules" if self.settings.model in SHIPPED_NAMES else self.settings.model
-        return self._configured(load_model(settings.base or source))
+            return self._configured(rules_model(settings.codebook))
+        if settings.base or self.settings.model not in SHIPPED_NAMES:
+            return self._configured(load_model(settings.base or self.settings.model))
+        return self._configured(rules_model(self._starting_scheme(None)))
 
     def fit(self, corpus: list[SentenceLabels], settings: TrainingSettings) -> None:
         from ..training.systems import train
@@ -201,4 +219,4 @@ class SuicideSent(Labeller):
 
     def _label(self, words: Words, key: str) -> None:
         self._write(words, self.label_model.vote(words, self.settings.threshold), key)
-        sign(words.sentences.pieces.docs, key, self, self._fingerprint)
+        sign(words.sentences.pieces.docs, key, self.fingerprint)

@@ -33,7 +33,7 @@ class Stage(Labeller):
             recorded = {**earlier, **recorded_votes.to_plain(self.vote(words))}
             self._write(words, recorded_votes.from_plain(recorded), key)
             doc.spans[key].attrs[_VOTES] = recorded
-            sign([doc], key, self, self._fingerprint, keep_earlier=bool(earlier))
+            sign([doc], key, self.fingerprint, keep_earlier=bool(earlier))
 
 
 class RuleStage(Stage):

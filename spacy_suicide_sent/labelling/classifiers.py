@@ -27,6 +27,7 @@ class HeldOutScore(NamedTuple):
     precision: float
     recall: float
     examples: int
+    beats_chance: bool = True
 
 
 @dataclass
@@ -58,11 +59,15 @@ class _Membership(NamedTuple):
 
 @dataclass
 class Classifiers:
-    """`unions` is by label, `voters` by name, and `rule_scores` by the rule's fingerprint."""
+    """`unions` is by label, `voters` by name, and `rule_scores` by the rule's fingerprint.
+
+    `yields_to` names, for some labels, a rival. They score 0 where the rival reaches its own threshold.
+    """
 
     unions: dict[str, VoterUnion] = field(default_factory=dict)
     voters: dict[str, Voter] = field(default_factory=dict)
     rule_scores: dict[str, float] = field(default_factory=dict)
+    yields_to: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -98,4 +103,6 @@ class Classifiers:
                 Support(sentence, Reason(labels[column], why.voter or name, why.rule, why.offsets, True))
                 for sentence, column, why in zip(sentences.tolist(), columns, explanations, strict=True)
             ]
+        for label, rival in self.yields_to.items():
+            scores[scores[:, labels.index(rival)] >= self.unions[rival].threshold, labels.index(label)] = 0
         return ClassifierVotes(labels, scores, thresholds, support, self.rule_scores, threshold or DEFAULT_THRESHOLD)

@@ -13,10 +13,13 @@ from ..file_format import SHIPPED
 from ..rules.files import read_rule_files
 from ..rules.rule_set import RuleSet
 from ..schemes import Scheme, shipped_scheme
+from ..voters.network import Network
 from .model import Model
 from .model_files import FORMAT, read_model
 
-SHIPPED_NAMES = ("default", "encoder", "rules")
+# The scheme of each model that ships.
+SHIPPED_SCHEMES = dict.fromkeys(["default", "fast", "encoder", "rules"], "emotions") | {"constructs": "constructs"}
+SHIPPED_NAMES = tuple(SHIPPED_SCHEMES)
 MODELS_OWN_RULES = "model"
 
 
@@ -27,7 +30,14 @@ def rules_model(scheme: Scheme) -> Model:
 
 @cache
 def _shipped(name: str) -> Model:
-    return rules_model(shipped_scheme()) if name == "rules" else read_model(SHIPPED / name)
+    if name == "rules":
+        return rules_model(shipped_scheme())
+    model = read_model(SHIPPED / name)
+    voters = model.classifiers.voters
+    if isinstance(network := voters.get(Network.name), Network) and not len(network.layers):
+        # The package holds the network's layers once, in the default model.
+        voters[Network.name] = network.with_layers_of(_shipped("default").classifiers.voters[Network.name])
+    return model
 
 
 def load_model(name: str) -> Model:

@@ -52,6 +52,12 @@ class Model:
         voters = {name: voter.configured(settings) for name, voter in self.classifiers.voters.items()}
         return replace(self, classifiers=replace(self.classifiers, voters=voters))
 
+    def warm_up(self) -> None:
+        """Raises now for a bad rule or a missing base model, which otherwise show only when first needed."""
+        self.rules.compile()
+        for voter in self.classifiers.voters.values():
+            voter.warm_up()
+
     def other_language(self, words: Words) -> Array:
         """Which sentences it cannot read."""
         return not_english(words) if self.english_only else np.zeros(len(words), bool)

@@ -32,6 +32,7 @@ def to_files(model: Model) -> dict[str, bytes]:
         "voters": {name: saved.values for name, saved in voters.items()},
         "lookup": {"labels": lookup.labels} if lookup else None,
         "rule_scores": classifiers.rule_scores,
+        "yields_to": classifiers.yields_to,
         "rules": [file.to_json() for file in model.rules.files],
         "trained_rules": [file.to_json() for file in model.trained_rules.files] if has_other_rules else None,
     }
@@ -63,7 +64,7 @@ def from_files(files: Mapping[str, bytes], name: str) -> Model:
         Scheme.from_json(saved["scheme"]),
         rules,
         rules if saved["trained_rules"] is None else rule_set("trained_rules"),
-        Classifiers(unions, voters, saved["rule_scores"]),
+        Classifiers(unions, voters, saved["rule_scores"], saved.get("yields_to", {})),
         saved["lookup"] and Lookup(tuple(saved["lookup"]["labels"]), **part_of(arrays, "lookup")),
         saved["english_only"],
         checksum_in(files),

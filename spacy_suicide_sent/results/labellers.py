@@ -5,8 +5,9 @@ component also leaves a span that names it. That tells its labels from gold, and
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Protocol
-from weakref import WeakValueDictionary
+from weakref import WeakSet
 
 from spacy.tokens import Doc, Span
 
@@ -15,15 +16,33 @@ from ..span_groups import LABELLERS, SENTENCES, AnchoredSpans, overlapping, span
 
 
 class Labeller(Protocol):
+    @property
+    def fingerprint(self) -> str: ...
+
     def label_as(self, docs: list[Doc], key: str) -> None: ...
 
 
-_loaded: WeakValueDictionary[str, Labeller] = WeakValueDictionary()
+class LabellerGoneError(InputError):
+    pass
 
 
-def sign(docs: list[Doc], key: str, labeller: Labeller, fingerprint: str, keep_earlier: bool = False) -> None:
-    """Record that `labeller` wrote `doc.spans[key]`: alone, or with `keep_earlier` after others."""
-    _loaded[fingerprint] = labeller
+_alive: WeakSet[Labeller] = WeakSet()
+remember = _alive.add
+
+
+def _labeller(fingerprint: str) -> Labeller:
+    for labeller in list(_alive):
+        with suppress(InputError):  # Its model's folder is gone.
+            if labeller.fingerprint == fingerprint:
+                return labeller
+    raise LabellerGoneError(
+        "Doc.from_docs and Doc.from_json drop scores and evidence, and the pipeline that gave them is not loaded; "
+        "load it, or save Docs with DocBin"
+    )
+
+
+def sign(docs: list[Doc], key: str, fingerprint: str, keep_earlier: bool = False) -> None:
+    """Record which labeller wrote `doc.spans[key]`: alone, or with `keep_earlier` after others."""
     for doc in docs:
         spans = [Span(doc, 0, len(doc), key, kb_id=fingerprint)] if len(doc) else []
         if earlier := doc.spans.get(LABELLERS):
@@ -35,7 +54,9 @@ def sign(docs: list[Doc], key: str, labeller: Labeller, fingerprint: str, keep_e
 def lost_its_attrs(doc: Doc, key: str) -> bool:
     """Whether a component wrote this group, and the Doc has since gone by a way that drops attrs."""
     signatures = doc.spans.get(LABELLERS)
-    return bool(signatures) and key not in signatures.attrs and any(span.label_ == key for span in spans_in(signatures))
+    if signatures is None or key in signatures.attrs:
+        return False
+    return any(span.label_ == key for span in spans_in(signatures))
 
 
 def labelled_again(doc: Doc, key: str) -> Iterator[tuple[Span, Doc]]:
@@ -52,10 +73,5 @@ def labelled_again(doc: Doc, key: str) -> Iterator[tuple[Span, Doc]]:
         own = (span_at(sentences, number) for number in overlapping(sentences, part))
         copy.spans[SENTENCES] = [copy[sentence.start - start : sentence.end - start] for sentence in own]
         for signature in signatures:
-            if (labeller := _loaded.get(signature.kb_id_)) is None:
-                raise InputError(
-                    "Doc.from_docs and Doc.from_json drop scores and evidence, and the pipeline that gave them has "
-                    "not run in this process; run it on this Doc again, or save Docs with DocBin"
-                )
-            labeller.label_as([copy], key)
+            _labeller(signature.kb_id_).label_as([copy], key)
         yield part, copy

@@ -3,16 +3,18 @@
 A default DocBin drops extension values but keeps span groups and their attrs, so everything lives there.
 """
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import InputError
 from ..schemes import clean_label
-from ..span_groups import EMOTIONS, SENTENCES, AnchoredSpans, overlapping, span_at, spans_in
-from .labellers import labelled_again, lost_its_attrs
+from ..span_groups import EMOTIONS, RESERVED, SENTENCES, AnchoredSpans, overlapping, span_at, spans_in
+from .labellers import LabellerGoneError, labelled_again, lost_its_attrs
 from .reasons import Evidence, Reason, evidence_of
 
 
@@ -25,15 +27,46 @@ class Predictions:
     evidence: Sequence[Sequence[Sequence[Any]]] = ()
     not_english: Sequence[int] = ()
 
+    def only(self, labels: Collection[str]) -> "Predictions":
+        columns = [column for column, label in enumerate(self.labels) if label in labels]
+        return Predictions(
+            [self.labels[column] for column in columns],
+            [[row[column] for column in columns] for row in self.scores],
+            [[row for row in rows if Reason.from_row(row).label in labels] for rows in self.evidence],
+            self.not_english,
+        )
+
+    @classmethod
+    def joined(cls, models: list["Predictions"]) -> "Predictions":
+        """Those of several models for the same sentences, with the labels side by side."""
+        if len(models) == 1:
+            return models[0]
+        return cls(
+            [label for model in models for label in model.labels],
+            [list(chain(*rows)) for rows in zip(*(model.scores for model in models), strict=True)],
+            [list(chain(*rows)) for rows in zip(*(model.evidence for model in models), strict=True)],
+            sorted(set.intersection(*(set(model.not_english) for model in models))),
+        )
+
+
+class Answer(NamedTuple):
+    sentence: int
+    label: str
+    has_it: bool
+
 
 @dataclass
 class Annotation:
-    """What a corpus says of a Doc's labels; docs/training.md describes each. `unlabelled` numbers sentences."""
+    """What a corpus says of a Doc's labels; docs/training.md describes each. `unlabelled` numbers sentences.
+
+    `answers` are about one label at a time, in sentences that are otherwise unlabelled.
+    """
 
     covers: Sequence[str] | None = None
     training_weight: float = 1
     unlabelled: Sequence[int] = field(default_factory=list)
     group: str | None = None
+    answers: Sequence[Answer] = ()
 
 
 def _read(kind: type, attrs: dict[str, Any]) -> Any:
@@ -45,6 +78,12 @@ class SentenceLabels:
 
     def __init__(self, doc: Doc, key: str = EMOTIONS) -> None:
         self.doc, self.key = doc, key
+
+    @classmethod
+    def predicted_in(cls, doc: Doc) -> list["SentenceLabels"]:
+        """Each group of a model's labels."""
+        groups = (cls(doc, key) for key in doc.spans if key not in RESERVED)
+        return [labels for labels in groups if labels.is_prediction]
 
     def __bool__(self) -> bool:
         return self.key in self.doc.spans
@@ -59,11 +98,13 @@ class SentenceLabels:
 
     @property
     def is_prediction(self) -> bool:
-        return bool(self) and ("scores" in self.group.attrs or lost_its_attrs(self.doc, self.key))
+        if not self:
+            return False
+        return self.group.attrs.keys() >= {"labels", "scores"} or lost_its_attrs(self.doc, self.key)
 
     @property
     def annotation(self) -> Annotation:
-        return _read(Annotation, self.group.attrs)
+        return _read(Annotation, self.group.attrs if self else {})
 
     @property
     def predictions(self) -> Predictions:
@@ -112,7 +153,14 @@ class SentenceLabels:
         )
 
     def _predicted_sentences(self, span: Span) -> range:
-        return overlapping(self.doc.spans[SENTENCES], span) if self.is_prediction else range(0)
+        if not self.is_prediction:
+            return range(0)
+        try:
+            self.predictions  # noqa: B018
+        except LabellerGoneError as error:
+            warnings.warn(str(error), stacklevel=2)
+            return range(0)
+        return overlapping(self.doc.spans[SENTENCES], span)
 
     def scores_of(self, span: Span) -> dict[str, float]:
         """Over several sentences, each label's highest."""

@@ -75,11 +75,12 @@ class _WrittenFile(Table):
 
 
 def _rule(written: _WrittenRule, default_label: str, where: str) -> Rule:
-    fields = dict(written) | {"id": str(written.id), "label": written.label or default_label}
+    fields: dict[str, Any] = dict(written) | {"id": str(written.id), "label": written.label or default_label}
     for key in ("id", "label", "patterns"):
         if not fields[key]:
             raise InputError(f'{where} has no "{key}"')
-    return Rule(**fields | {"label": clean_label(fields["label"])})
+    fields["label"] = clean_label(fields["label"])
+    return Rule(**fields)
 
 
 def shipped_rules_folder() -> Path:

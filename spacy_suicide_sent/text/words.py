@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from spacy.strings import hash_string
@@ -54,6 +55,11 @@ class Words:
     def sentence(self) -> Array:
         """The sentence of each position but the closing boundary."""
         return owners(self.bounds)
+
+    @cached_property
+    def remembered(self) -> dict[str, Any]:
+        """What a voter has worked out from these words, and another model's voter may use."""
+        return {}
 
     @cached_property
     def blank(self) -> Array:

@@ -1,7 +1,6 @@
 """The `tuned` and `encoder` systems: every voter is tried on held-out documents, label by label."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,9 @@ from ..labelling.classifiers import Calibration, Classifiers, VoterUnion
 from ..labelling.votes import UNTRIED_RULE_SCORE
 from ..voters.base import voter_kind
 from ..voters.trainer import Task, Trainer
+from .adequacy import FEWEST_EXAMPLES
 from .unions import USUAL_THRESHOLD, choose_union
 
-FEWEST_EXAMPLES = 12
 FEWEST_TO_RETUNE_A_BASE = 40
 _RULE_PRIOR_HITS = 3
 _MOST_HELD_OUT_ONCE, _FEWEST_PARTS = 5000, 5
@@ -97,7 +96,7 @@ def choose_unions(task: Task, trainers: Mapping[str, type[Trainer]], base: Class
         ):
             if rule.label == label:
                 rule_scores[fingerprint] = round(float(precision), 4) if choice.with_rules else 0.0
-    return Classifiers(unions, rule_scores=rule_scores)
+    return Classifiers(unions, rule_scores=rule_scores, yields_to=base.yields_to)
 
 
 def _untuned(task: Task, label: str, leader: str, inherited: VoterUnion | None, carried_on: list[str]) -> VoterUnion:
@@ -106,7 +105,8 @@ def _untuned(task: Task, label: str, leader: str, inherited: VoterUnion | None, 
     if inherited:
         kept = {name: line for name, line in inherited.voters.items() if name in carried_on}
         left_to_rules = not inherited.voters and label in task.rules.labels
-        return replace(inherited, voters=kept if kept or left_to_rules else alone)
+        voters = kept if kept or left_to_rules else alone
+        return VoterUnion(inherited.threshold, voters, inherited.held_out if voters == inherited.voters else None)
     examples = (task.data.targets[:, task.data.labels.index(label)] >= 0.5).sum()
     left_to_rules = label in task.rules.labels and examples < 3 * FEWEST_EXAMPLES
     return VoterUnion(USUAL_THRESHOLD, {} if left_to_rules else alone)

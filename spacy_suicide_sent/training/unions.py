@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
-from sklearn.metrics import precision_recall_fscore_support
 
 from ..arrays import Array
-from ..labelling.classifiers import Calibration, HeldOutScore, VoterUnion
+from ..labelling.classifiers import Calibration, VoterUnion
+from .adequacy import held_out_score
 
 RULES = "rules"
 # For calibrated scores the best threshold is half the F1, so it is never above 0.5.
@@ -96,9 +96,6 @@ def choose_union(
     highest = scores.highest(members)
     rows = ~np.isnan(highest)
     threshold = scores.best_cut(members, rows).threshold
-    [precision], [recall], _, [examples] = precision_recall_fscore_support(
-        positive[rows], highest[rows] >= threshold, labels=[1], zero_division=0
-    )
-    held_out = HeldOutScore(round(float(precision), 3), round(float(recall), 3), int(examples))
+    held_out = held_out_score(highest, positive, threshold)
     voters = {voter: lines[voter] for voter in members if voter != RULES}
     return Choice(VoterUnion(threshold, voters, held_out), RULES in members)

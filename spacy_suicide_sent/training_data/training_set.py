@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, owners
-from ..errors import InputError
 from ..results.sentence_labels import SentenceLabels
 from ..schemes import clean_label
+from ..span_groups import SENTENCES
 from ..text.reading import read_words
 from ..text.words import Words
 from .folds import grouped_folds
@@ -18,11 +18,10 @@ _LEAST_COUNTABLE_WEIGHT = 0.25
 
 
 def labels_in(corpus: Sequence[SentenceLabels]) -> set[str]:
-    if not corpus:
-        raise InputError("the corpus has no labelled sentence")
-    if not (found := {clean_label(span.label_) for labels in corpus for span in labels.group}):
-        raise InputError("no sentence in the corpus has a label")
-    return found
+    """Those that some sentence has."""
+    labelled = [document for document in corpus if document]
+    answered = (label for document in labelled for _, label, has_it in document.annotation.answers if has_it)
+    return {clean_label(span.label_) for document in labelled for span in document.group}.union(answered)
 
 
 @dataclass
@@ -71,6 +70,8 @@ class TrainingSet:
 
 
 def _targets(document: SentenceLabels, labels: tuple[str, ...]) -> Array:
+    if not document:
+        return np.full((len(document.doc.spans[SENTENCES]), len(labels)), np.nan, np.float32)
     if document.is_prediction:
         predictions = document.predictions
         scores = np.reshape(predictions.scores, (len(predictions.scores), len(predictions.labels)))
@@ -90,4 +91,8 @@ def _targets(document: SentenceLabels, labels: tuple[str, ...]) -> Array:
         else [1 if label in given else no for label, no in zip(labels, absent, strict=True)]
         for given in document.by_sentence()
     ]
-    return np.array(rows, np.float32).reshape(-1, len(labels))
+    targets = np.array(rows, np.float32).reshape(-1, len(labels))
+    for sentence, label, has_it in document.annotation.answers:
+        if label in labels:
+            targets[sentence, labels.index(label)] = has_it
+    return targets

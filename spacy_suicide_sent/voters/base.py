@@ -102,11 +102,15 @@ class Voter(ABC):
 
     @classmethod
     def from_saved(cls, saved: SavedVoter) -> "Voter":
-        return cls(**saved.values | {"labels": tuple(saved.values["labels"])}, **saved.arrays)
+        values: dict[str, Any] = {**saved.values, **saved.arrays, "labels": tuple(saved.values["labels"])}
+        return cls(**values)
 
     def configured(self, settings: Mapping[str, Any]) -> "Voter":
         """This voter under a component's settings, which are not saved with it."""
         return self
+
+    def warm_up(self) -> None:  # noqa: B027
+        """Loads whatever it needs from outside the model."""
 
     def learned_rules(self) -> list[str]:
         """What it learned, where that can be put in words."""

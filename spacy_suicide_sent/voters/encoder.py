@@ -85,6 +85,9 @@ class Encoder(TransformerVoter):
         base.transformer.to(*device_and_dtype()).eval().requires_grad_(False)
         return base
 
+    def warm_up(self) -> None:
+        self._adapted  # noqa: B018
+
     def states(self, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
         adapted = self._adapted
         for batch in batches_of(adapted.word_pieces.windows(words, sentences), _PIECES_PER_BATCH):

@@ -27,6 +27,20 @@ class Features(Protocol):
     def squared(self) -> "Features": ...
 
 
+@dataclass
+class DenseFeatures:
+    matrix: Array
+
+    def times(self, weights: Array) -> Array:
+        return self.matrix @ weights
+
+    def transposed_times(self, values: Array) -> Array:
+        return self.matrix.T @ values
+
+    def squared(self) -> "DenseFeatures":
+        return DenseFeatures(self.matrix**2)
+
+
 def correction_width(sentence_weights: Array) -> float:
     """How much wider the prior on corrections to a base model may be, for a corpus of this size."""
     return float(np.sqrt(sentence_weights.sum() / _SENTENCES_TO_WIDEN).clip(1, _WIDEST_CORRECTION))

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-from weakref import WeakSet
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
 from ..text.words import Words
+from .base import Voter
 from .transformer import TransformerVoter
 from .word_pieces import Window, WordPieces, batches_of
 
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 
 _PIECES_PER_BATCH = 256
 _MOST_THREADS = 4
+_MOST_WORDS_REMEMBERED = 40_000  # A word's states take 1.5 kB.
+_SHARED_ARRAYS = ("layers", "vocabulary", "tokenizer", "usual_vectors")
+
+Pieces = tuple[int, ...]
 
 
 def _threads() -> int:
@@ -36,45 +41,61 @@ class _Runtime:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self.word_pieces = WordPieces(Tokenizer.from_buffer(network.tokenizer.tobytes()))
-        self.threads = _threads()
+        self._word_pieces = WordPieces(Tokenizer.from_buffer(network.tokenizer.tobytes()))
+        self._threads, self._checksum = _threads(), network.layers_checksum
         files = {
             "model.bin": network.layers.tobytes(),
             "vocabulary.json": network.vocabulary.tobytes(),
             "config.json": network.config.encode(),
         }
         self._encoder = ctranslate2.Encoder(
-            "network", compute_type="int8_float32", inter_threads=self.threads, intra_threads=1, files=files
+            "network", compute_type="int8_float32", inter_threads=self._threads, intra_threads=1, files=files
         )
 
-    def states(self, batch: list[Window]) -> Array:
+    def _run(self, batch: list[Window]) -> Array:
         return np.array(self._encoder.forward_batch([window.pieces for window in batch]).last_hidden_state)
 
+    def _states_of(self, windows: list[Window]) -> Iterator[tuple[Pieces, Array]]:
+        # With no padding, a window's states are the same in any batch.
+        batches = list(batches_of(windows, _PIECES_PER_BATCH, padded=False))
+        with ThreadPoolExecutor(self._threads) as pool:
+            for batch, states in zip(batches, pool.map(self._run, batches), strict=True):
+                yield from zip((tuple(window.pieces) for window in batch), states, strict=True)
 
-_running: WeakSet["Network"] = WeakSet()
+    def states(self, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
+        """A wording is read once in a batch, even if a second model with these layers asks for it."""
+        alike: dict[Pieces, list[Window]] = {}
+        for window in self._word_pieces.windows(words, sentences):
+            alike.setdefault(tuple(window.pieces), []).append(window)
+        known = words.remembered.setdefault(self._checksum, {}) if len(words.key) <= _MOST_WORDS_REMEMBERED else {}
+        already = [(pieces, known[pieces]) for pieces in alike if pieces in known]
+        new = self._states_of([same[0] for pieces, same in alike.items() if pieces not in known])
+        for pieces, states in chain(already, new):
+            if self._checksum in words.remembered:
+                known[pieces] = states
+            yield from ((window, states) for window in alike[pieces])
 
 
-def _stop_all() -> None:
-    for network in list(_running):
-        vars(network).pop("_runtime", None)
-
-
-# A runtime's threads do not survive a fork, so none is alive during one. Each process starts its own.
+# By the checksum of the layers. A runtime's threads do not survive a fork, so none is alive during one.
+_runtimes: dict[str, _Runtime] = {}
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_stop_all)
+    os.register_at_fork(before=_runtimes.clear)
 
 
 @dataclass
 class Network(TransformerVoter):
-    """`layers`, `vocabulary` and `config` are CTranslate2's three files, and `tokenizer` is that of `tokenizers`."""
+    """`layers`, `vocabulary` and `config` are CTranslate2's three files, and `tokenizer` is that of `tokenizers`.
+
+    `usual_vectors` are those of some ordinary invented sentences, which training sets a label's examples against.
+    """
 
     name = "network"
     layers: Array
+    layers_checksum: str
     vocabulary: Array
     config: str
     tokenizer: Array
-
-    __eq__, __hash__ = object.__eq__, object.__hash__  # By identity, for `_running`.
+    usual_vectors: Array
 
     @staticmethod
     def trainer() -> type["Trainer"]:
@@ -82,19 +103,15 @@ class Network(TransformerVoter):
 
         return NetworkTrainer
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_runtime"}
+    def without_layers(self) -> "Network":
+        """Only the head, for a shipped model that takes the rest from another."""
+        return replace(self, **dict.fromkeys(_SHARED_ARRAYS, np.zeros(0)))  # type: ignore[arg-type]
+
+    def with_layers_of(self, other: Voter) -> "Network":
+        assert isinstance(other, Network) and other.layers_checksum == self.layers_checksum
+        return replace(self, **{name: getattr(other, name) for name in _SHARED_ARRAYS})
 
     def states(self, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
-        if (runtime := vars(self).get("_runtime")) is None:
-            runtime = self._runtime = _Runtime(self)
-            _running.add(self)
-        alike: dict[tuple[int, ...], list[Window]] = {}
-        for window in runtime.word_pieces.windows(words, sentences):
-            alike.setdefault(tuple(window.pieces), []).append(window)
-        # With no padding, a window's states are the same in any batch.
-        batches = list(batches_of([same[0] for same in alike.values()], _PIECES_PER_BATCH, padded=False))
-        with ThreadPoolExecutor(runtime.threads) as pool:
-            for batch, batch_states in zip(batches, pool.map(runtime.states, batches), strict=True):
-                for window, states in zip(batch, batch_states, strict=True):
-                    yield from ((same, states) for same in alike[tuple(window.pieces)])
+        if (runtime := _runtimes.get(self.layers_checksum)) is None:
+            runtime = _runtimes[self.layers_checksum] = _Runtime(self)
+        return runtime.states(words, sentences)

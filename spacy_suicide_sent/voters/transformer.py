@@ -30,15 +30,22 @@ class Reading(NamedTuple):
 class TransformerVoter(Voter):
     """The mean of a transformer's last states, through a linear head, blended with the linear voter's logits.
 
-    The linear voter alone settles the first `screened` labels of a sentence in which it gives none of them a
-    probability of `read_from`. Any later labels are always read for.
+    The linear voter alone settles a sentence in which it gives no label a probability of `read_from`.
+
+    The last `added` labels were learned on top of fixed layers, often from few examples. The linear voter has no say
+    in them, and their head reads the mean state at unit length, which a sentence's length does not change.
     """
 
     head_weights: Array
     head_bias: Array
     linear_share: float = field(default=0.0, kw_only=True)
     read_from: float = field(default=0.0, kw_only=True)
-    screened: int = field(default=0, kw_only=True)
+    added: int = field(default=0, kw_only=True)
+
+    @property
+    def shared(self) -> int:
+        """How many labels, from the first, it shares with the linear voter."""
+        return len(self.labels) - self.added
 
     @abstractmethod
     def states(self, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
@@ -49,25 +56,31 @@ class TransformerVoter(Voter):
         shares = np.zeros((len(words.key), len(self.labels)), np.float32)
         head, bias = self.head_weights.astype(np.float32).T, self.head_bias.astype(np.float32)
         for window, states in self.states(words, sentences) if len(sentences) else ():
-            parts = (states @ head + bias) / len(states)
+            parts = states @ head
+            if self.added:
+                parts[:, self.shared :] /= np.linalg.norm(states.mean(axis=0))
+            parts = (parts + bias) / len(states)
             np.maximum(logits[window.sentence], parts.sum(axis=0), out=logits[window.sentence])
             np.add.at(shares, window.positions, parts)
         return Reading(logits, shares)
 
     def wanted(self, linear_logits: Array) -> Array:
         """Sentences by labels: where the linear voter's logit is not left to stand."""
-        wanted = np.ones(linear_logits.shape, bool)
-        is_doubted = sigmoid(linear_logits[:, : self.screened]) >= self.read_from
-        wanted[:, : self.screened] = is_doubted.any(axis=1, keepdims=True)
+        wanted = np.ones((len(linear_logits), len(self.labels)), bool)
+        is_doubted = sigmoid(linear_logits[:, : self.shared]) >= self.read_from
+        wanted[:, : self.shared] = is_doubted.any(axis=1, keepdims=True)
         return wanted
 
     def blended(self, own_logits: Array, linear_logits: Array) -> Array:
         """The linear voter knows the rules and the exact wording, and errs in other places."""
-        blend = (1 - self.linear_share) * own_logits + self.linear_share * linear_logits
-        return np.where(self.wanted(linear_logits), blend, linear_logits)
+        own, linear = own_logits[:, : self.shared], linear_logits[:, : self.shared]
+        blend = (1 - self.linear_share) * own + self.linear_share * linear
+        blend = np.where(self.wanted(linear)[:, : self.shared], blend, linear)
+        return np.hstack([blend, own_logits[:, self.shared :]])
 
     def opinion(self, batch: Batch) -> Opinion:
-        words, first = batch.words, batch.opinion_of(Linear.name)
+        words = batch.words
+        first = batch.opinion_of(Linear.name) if self.shared else Opinion(np.zeros((len(words), 0)), lambda *_: [])
         wanted = self.wanted(first.logits)
         reading = self.read(words, (wanted.any(axis=1) & ~words.blank).nonzero()[0])
 

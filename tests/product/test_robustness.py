@@ -22,6 +22,7 @@ LAYERS["labelling"] = ["text", "results", "rules", "voters"]
 LAYERS["training"] = ["text", "results", "rules", "training_data", "voters", "labelling"]
 LAYERS["authors"] = ["text", "words", "labelling"]
 LAYERS["components"] = list(LAYERS)
+LAYERS["schemes.py"] = ["text"]
 
 
 def test_the_default_paths_open_no_socket(monkeypatch):

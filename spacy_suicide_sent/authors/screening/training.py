@@ -35,7 +35,7 @@ def _features(histories: Sequence[History], settings: ScreeningSettings) -> Auth
         entries = counter.dictionaries[0].entries
         features.self_words = [term for term, weights in entries.items() if weights.get("first_singular")]
         if settings.language == "en":
-            features.feelings = Feelings(load_model("default"), load_scores().scored_words_only())
+            features.feelings = Feelings(load_model("fast"), load_scores().scored_words_only())
     elif system in ("paper-2", "paper-3"):
         writings = [words_of(repaired(text)) for history in histories for text in history.writings]
         counts = np.asarray(features.term_counts(writings).sum(axis=0, dtype=np.int64))[0]

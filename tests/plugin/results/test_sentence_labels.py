@@ -3,14 +3,15 @@
 import gc
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import spacy
-from conftest import NOTE, labels_of, pipeline, results_of
+from conftest import NOTE, labels_of, pipeline, results_of, run
 from spacy.tokens import Doc, DocBin, Span
 
 from corpus_tools import read_corpus
-from spacy_suicide_sent.errors import InputError
+from corpus_tools.corpus.spacy_reader import make_reader
 
 TEXT = "New York City Hall is shut. I love you. The sky is grey. Thank you, Bill."
 STAGES = ["suicide_sent_rules", "suicide_sent_classifier", "suicide_sent_lookup"]
@@ -59,13 +60,15 @@ def test_from_docs_and_from_json_keep_every_result(components):
     assert [results_of(Doc(nlp.vocab).from_json(doc.to_json())) for doc in docs] == list(map(results_of, docs))
 
 
-def test_lost_scores_are_an_error_where_their_pipeline_is_gone():
+def test_lost_scores_give_a_warning_where_their_pipeline_is_gone():
     saved = pipeline(threshold=0.543)(TEXT).to_json()
     gc.collect()
     doc = Doc(spacy.blank("en").vocab).from_json(saved)
     assert doc[:]._.emotions == ["love", "thankfulness"]
-    with pytest.raises(InputError, match="run it on this Doc again"):
-        doc[:]._.emotion_scores  # noqa: B018
+    with pytest.warns(UserWarning, match="is not loaded"):
+        assert doc[:]._.emotion_scores == {}
+    unused = pipeline(threshold=0.543)
+    assert doc[:]._.emotion_scores == unused(TEXT)[:]._.emotion_scores
 
 
 def test_predictions_that_lost_their_attrs_are_no_gold(nlp):
@@ -137,3 +140,37 @@ def test_saving_after_reading_text_warns(component, recwarn):
     assert not [warning for warning in recwarn if "strings.json" in str(warning.message)]
     with pytest.warns(UserWarning, match="vocab/strings.json"):
         nlp.to_disk("used")
+
+
+def test_so_does_text_that_was_read_before_the_component_came():
+    nlp = spacy.blank("en")
+    nlp("Zebulon is here.")
+    nlp.add_pipe("suicide_sent_sentences")
+    with pytest.warns(UserWarning, match="vocab/strings.json"):
+        nlp.to_disk("used")
+
+
+def test_a_docbin_keeps_each_scheme_under_its_name():
+    text = "I am a burden to my family."
+    run("annotate", "--model", "default", "--model", "constructs", "-o", "both.spacy", stdin=text)
+    run("convert", "both.spacy", "-o", "both.jsonl")
+    run("convert", "both.jsonl", "-o", "again.spacy")
+    nlp = pipeline()
+    nlp.add_pipe("suicide_sent", name="constructs", config={"model": "constructs"})
+    DocBin(docs=[nlp(text)]).to_disk("piped.spacy")
+    for name in ("both.spacy", "again.spacy", "piped.spacy"):
+        [doc], [record] = DocBin().from_disk(name).get_docs(nlp.vocab), read_corpus(name)
+        assert [[span.label_ for span in doc.spans[key]] for key in ("emotions", "constructs")] == [
+            ["guilt"],
+            ["burdensomeness"],
+        ]
+        assert record.labels == [["burdensomeness", "guilt"]] and len(record.sentences[0].scores) == 23
+
+
+def test_spacy_trains_and_scores_the_constructs():
+    Path("gold.csv").write_text("sentence,labels\nI am a burden.,bu\nIt rained.,none\nI have no friends.,tb\n")
+    nlp = pipeline(model="constructs")
+    examples = list(make_reader(Path("gold.csv"), scheme="constructs")(nlp))
+    with pytest.warns(UserWarning, match="too few"):
+        nlp.get_pipe("suicide_sent").initialize(lambda: examples, base="constructs")
+    assert nlp.evaluate(examples)["constructs_micro_f"] == 1

@@ -13,7 +13,6 @@ from spacy_suicide_sent.schemes import shipped_scheme
 from spacy_suicide_sent.text.matcher import Matcher
 from spacy_suicide_sent.text.reading import read_words
 
-SHIPPED = RuleSet(read_rule_files(shipped_rules_folder()))
 MINE = """
 [[rule]]
 id = "mine.pet"
@@ -29,13 +28,15 @@ def rule_file(text=MINE):
     return "mine.toml"
 
 
-def test_every_shipped_rule_passes_its_own_examples():
-    assert SHIPPED.labels == shipped_scheme().names
-    assert all(rule.examples and rule.near_misses for rule in SHIPPED.rules)
-    assert list(failed_examples(SHIPPED, spacy.blank("en"))) == []
+@pytest.mark.parametrize("scheme", [shipped_scheme(), shipped_scheme("constructs")], ids=lambda scheme: scheme.name)
+def test_every_shipped_rule_passes_its_own_examples(scheme):
+    rules = RuleSet(read_rule_files(scheme.rules))
+    assert rules.labels == scheme.names
+    assert all(rule.examples and rule.near_misses for rule in rules.rules)
+    assert list(failed_examples(rules, spacy.blank("en"))) == []
 
 
-@pytest.mark.parametrize("model", ["rules", "default"])
+@pytest.mark.parametrize("model", ["rules", "fast", "default"])
 @pytest.mark.parametrize(
     ("text", "labels"),
     [
@@ -121,7 +122,7 @@ def test_check_names_what_is_wrong(old, new, message):
 
 @pytest.mark.extras
 def test_rules_that_need_a_tagger():
-    assert list(failed_examples(SHIPPED, spacy.load("en_core_web_sm"))) == []
+    assert list(failed_examples(RuleSet(read_rule_files(shipped_rules_folder())), spacy.load("en_core_web_sm"))) == []
 
 
 @pytest.mark.extras

@@ -23,7 +23,7 @@ def chosen(rule_scores=NO_RULES, **logits):
 def test_the_leader_stays_alone_beside_its_equal():
     choice = chosen(first=finding(POSITIVE), second=finding(POSITIVE, 1))
     assert list(choice.union.voters) == ["first"] and not choice.with_rules
-    assert choice.union.held_out == (1, 1, POSITIVE.sum())
+    assert choice.union.held_out == (1, 1, POSITIVE.sum(), True)
 
 
 def test_a_better_voter_takes_the_leaders_place():

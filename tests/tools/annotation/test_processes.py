@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -46,7 +47,9 @@ def annotating(*arguments):
     """A long run that has begun to write. Afterwards none of its processes may be left."""
     with open("errors.txt", "w") as errors:
         command = [*ANNOTATE, "--model", "rules", *arguments]
-        parent = psutil.Popen(command, stderr=errors, start_new_session=True)
+        # A shell starts a background job, as these tests may be, with Ctrl-C ignored.
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        parent = psutil.Popen(command, stderr=errors, start_new_session=True, preexec_fn=heed_ctrl_c)
     family = [parent]
     try:
         wait_until(lambda: any(path.stat().st_size for path in drafts()))
