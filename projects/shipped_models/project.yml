@@ -1,60 +1,62 @@
 title: "The shipped models"
-description: "Rebuilds the encoder and the default model from a data folder. README.md describes the folder."
+description: "Rebuilds the shipped models from a data folder. README.md describes the folder."
 
 vars:
   data: "../../../shared/data"
   models: "../../spacy_suicide_sent/models"
+  # The part of each source to use. 0.002 tries every step in a few minutes.
+  share: 1
 
 directories: ["work"]
 
 workflows:
-  all: [prepare, encoder, contrasts, teach, default, install]
+  all: [encoder, teach-network, network, teach-linear, assemble, install]
 
 commands:
-  - name: prepare
-    help: "Write each source as a corpus, with the labels that it covers and its weight"
-    script:
-      - "python scripts/prepare.py ${vars.data} work"
-    deps: [scripts/prepare.py, sentences, contrasts, labels]
-    outputs: [work/labelled, work/unlabelled, work/contrasts.jsonl, work/reminders.jsonl]
-
   - name: encoder
-    help: "Fine-tune the encoder"
+    help: "Fine-tune the encoder. A stopped run resumes from work/checkpoints."
     script:
-      - "python -m corpus_tools train work/labelled --system encoder --epochs 2 --ripper none --group-by author -o work/teacher"
-    deps: [work/labelled]
-    outputs: [work/teacher]
-
-  - name: contrasts
-    help: "Give it a short pass over negated feelings and other people's"
-    script:
-      - "python -m corpus_tools train work/contrasts.jsonl work/reminders.jsonl --base work/teacher --epochs 1 --ripper none -o work/encoder"
-    deps: [work/teacher, work/contrasts.jsonl, work/reminders.jsonl]
+      - "python scripts/train_encoder.py ${vars.data} work --share ${vars.share}"
+    deps: [scripts/train_encoder.py, scripts/sources.py, sentences, contrasts, pairs, labels]
     outputs: [work/encoder]
 
-  - name: teach
-    help: "Let the encoder label the unlabelled real text"
+  - name: teach-network
+    help: "Let the encoder label unlabelled text"
     script:
-      - "python -m corpus_tools annotate work/unlabelled --model work/teacher -o work/taught.jsonl"
-    deps: [work/teacher, work/unlabelled]
-    outputs: [work/taught.jsonl]
+      - "python scripts/teach_network.py ${vars.data} work --share ${vars.share}"
+    deps: [work/encoder]
+    outputs: [work/encoder-scores]
 
-  - name: default
-    help: "Train the default model on the labels and on the encoder's scores"
+  - name: network
+    help: "Fine-tune the small network. A stopped run resumes from work/checkpoints."
     script:
-      - "python -m corpus_tools train work/labelled work/contrasts.jsonl --taught work/taught.jsonl --group-by author -o work/default"
-    deps: [work/labelled, work/contrasts.jsonl, work/taught.jsonl]
-    outputs: [work/default]
+      - "python scripts/train_network.py ${vars.data} work --share ${vars.share}"
+    deps: [scripts/train_network.py, work/encoder-scores]
+    outputs: [work/network]
+
+  - name: teach-linear
+    help: "Let the network label more of it"
+    script:
+      - "python scripts/teach_linear.py ${vars.data} work --share ${vars.share}"
+    deps: [work/network]
+    outputs: [work/network-scores]
+
+  - name: assemble
+    help: "Train the word-based voters, and choose each model's settings on the held-out records"
+    script:
+      - "python scripts/assemble.py ${vars.data} work --share ${vars.share}"
+    deps: [scripts/assemble.py, work/encoder, work/network, work/network-scores]
+    outputs: [work/models]
 
   - name: install
-    help: "Copy both models into the package, and rebuild the table of word scores"
+    help: "Copy the models into the package, and rebuild the table of word scores"
     script:
-      - "python -c \"import shutil; [shutil.copytree(f'work/{name}/suicide_sent', f'${vars.models}/{name}', dirs_exist_ok=True) for name in ('default', 'encoder')]\""
-      - "python scripts/build_word_scores.py"
+      - "python -c \"import shutil; shutil.copytree('work/models', '${vars.models}', dirs_exist_ok=True)\""
+      - "python scripts/build_word_scores.py ${vars.models}"
 
   - name: goemotions
-    help: "Train both systems on GoEmotions alone, and score them on its test set"
+    help: "Train the tuned system on GoEmotions alone, and score it on its test set"
     script:
+      - "python scripts/write_goemotions.py ${vars.data} work"
       - "python -m corpus_tools train work/goemotions-train.jsonl -o work/goemotions-tuned"
-      - "python -m corpus_tools train work/goemotions-train.jsonl --system encoder --epochs 1 --ripper none -o work/goemotions-encoder"
-      - "python -m corpus_tools evaluate work/goemotions-test.jsonl --model work/goemotions-tuned --model work/goemotions-encoder"
+      - "python -m corpus_tools evaluate work/goemotions-test.jsonl --model work/goemotions-tuned"

@@ -1,4 +1,7 @@
-"""Write the bundled table of word scores, from the English seeds and the bundled vectors."""
+"""Write the table of word scores into a folder, from the English seeds and the bundled vectors."""
+
+import sys
+from pathlib import Path
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
@@ -16,4 +19,4 @@ if __name__ == "__main__":
         for word, score, seed in zip(vectors.words, scores, seeds, strict=True)
         if score and (word == seed or word not in STOP_WORDS)
     )
-    SHIPPED_TABLE.write_text("".join(lines), encoding="utf-8")
+    Path(sys.argv[1], SHIPPED_TABLE.name).write_text("".join(lines), encoding="utf-8")
