@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from common import DATA, notes, run_parts, table
-from prepare import other_posts, with_author
+from common import DATA, run_parts, table
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
+from sources import Sources
 
 from corpus_tools import read_histories
 from spacy_suicide_sent.authors.groups import segments
@@ -33,8 +33,8 @@ def liwc() -> None:
 def screening() -> None:
     histories = read_histories(DATA / "cssrs" / "posts.csv")
     labels, texts = (labels_of(histories), np.array([" ".join(history.writings) for history in histories], object))
-    train = [with_author(note) for note in notes("train")]
-    seen = {record["author"] for record in (*train, *other_posts(DATA, train))}
+    sources = Sources(DATA)
+    seen = {record["author"] for record in (*sources.notes, *sources.cssrs())}
     unseen = np.array([history.author not in seen for history in histories])
     aucs: dict[str, list] = {}
 

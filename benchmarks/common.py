@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 DATA = Path(sys.argv[1])
-sys.path.append(str(Path(__file__).parent.parent / "projects" / "shipped_models" / "scripts"))  # For prepare.py.
+sys.path.append(str(Path(__file__).parent.parent / "projects" / "shipped_models" / "scripts"))  # For sources.py.
 COMMAND = [sys.executable, "-m", "corpus_tools"]
 
 

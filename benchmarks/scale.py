@@ -1,6 +1,5 @@
-"""Time and memory on large inputs, and the encoder's speed. Run it on two cores, on Linux."""
+"""Time and memory on large inputs. Run it on two cores, on Linux."""
 
-import os
 import subprocess
 import tempfile
 import time
@@ -10,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import spacy
-from common import COMMAND, DATA, notes, run_parts, seconds, table
+from common import COMMAND, DATA, run_parts, table
 
 from corpus_tools import write_corpus
-from spacy_suicide_sent.schemes import shipped_scheme
 
 POSTS = table("cssrs/posts.csv")["text"].tolist()
 
@@ -43,15 +41,16 @@ def posts(sentences: int) -> Iterator[dict]:
 
 
 def streaming() -> None:
+    annotate = "annotate", "--model", "fast"
     with tempfile.TemporaryDirectory() as folder:
         source, output = f"{folder}/in.jsonl", f"{folder}/out.jsonl"
         for sentences in (100_000, 1_000_000):
             write_corpus(posts(sentences), source)
-            took, peak = measured("annotate", source, "-o", output)
+            took, peak = measured(*annotate, source, "-o", output)
             print(f"{sentences:,} sentences: {took:.1f} s, {peak:.0f} MB")
-        print(f"--jobs 2: {took / measured('annotate', source, '-o', output, '--jobs', 2)[0]:.2f} times as fast")
+        print(f"--jobs 2: {took / measured(*annotate, source, '-o', output, '--jobs', 2)[0]:.2f} times as fast")
         write_corpus(posts(1_000_000), f"{folder}/in.parquet")
-        on_dask, _ = measured("annotate", f"{folder}/in.parquet", "-o", f"{folder}/parts", "--scheduler", "local")
+        on_dask, _ = measured(*annotate, f"{folder}/in.parquet", "-o", f"{folder}/parts", "--scheduler", "local")
         print(f"a local Dask cluster: {took / on_dask:.2f} times as fast")
 
 
@@ -68,20 +67,5 @@ def replay() -> None:
             print(f"400 authors with {writings:,} writings each: {took:.0f} s, {peak:.0f} MB")
 
 
-def encoder() -> None:
-    from transformers import pipeline
-
-    nlp, dev = spacy.blank("en"), notes("dev")
-    nlp.add_pipe("suicide_sent", config={"model": "encoder", "sentences": "lines"})
-    nlp("Ready.")
-    sentences = [note["text"][s["start"] : s["end"]] for note in dev for s in note["sentences"]]
-    rate = len(sentences) / seconds(lambda: list(nlp.pipe(note["text"] for note in dev)))
-    zero_shot, some = pipeline("zero-shot-classification", "facebook/bart-large-mnli"), sentences[::100]
-    peer = len(some) / seconds(
-        lambda: zero_shot(some, list(shipped_scheme().names), multi_label=True, batch_size=len(shipped_scheme().names))
-    )
-    print(f"{rate:.0f} sentences/s on {os.cpu_count()} cores, {rate / peer:.0f} times bart-large-mnli's {peer:.2f}")
-
-
 if __name__ == "__main__":
-    run_parts(streaming, replay, encoder)
+    run_parts(streaming, replay)

@@ -6,14 +6,14 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
 import spacy
 from common import COMMAND, DATA, notes, run_parts, seconds, table
 from peers import BAG_OF_WORDS, textcat, train_textcat
-from prepare import written
+from sources import EMOTIONS, read_jsonl, written
 from spacy.language import Language
 
 from corpus_tools import SentenceEmotionClassifier, label_sentences, read_corpus, write_corpus
@@ -23,15 +23,15 @@ from corpus_tools.training.recipe import Recipe
 from spacy_suicide_sent.authors.transformer import StyleMarkers
 from spacy_suicide_sent.text import word_types
 
-ROUNDS = 5
+ROUNDS = 3
 NOTE = Path(__file__).parent.parent / "examples" / "notes" / "dear-jane.txt"
 POSTS = table("cssrs/posts.csv")["text"].tolist()[-3000:]
 Work = Callable[[], object]
 
 
-def ours(component: str = "suicide_sent") -> Language:
+def ours(component: str = "suicide_sent", model: str = "fast") -> Language:
     nlp = spacy.blank("en")
-    nlp.add_pipe(component)
+    nlp.add_pipe(component, config={"model": model} if component == "suicide_sent" else {})
     return nlp
 
 
@@ -45,7 +45,7 @@ def piping(make: Callable[[], Language], texts: list[str]) -> Callable[[], Work]
 
     def prepare() -> Work:
         nlp = make()
-        nlp("Ready.")
+        nlp("I am so sad.")
         word_types.forget_types()
         return lambda: deque(nlp.pipe(texts), 0)
 
@@ -86,6 +86,31 @@ def component() -> None:
         )
 
 
+def models() -> None:
+    """Each shipped model on forum posts, beside textcat and beside MiniLM in torch, which gives only vectors."""
+    from codebooks import untuned_vectors
+
+    def both() -> Language:
+        nlp = ours(model="default")
+        nlp.add_pipe("suicide_sent", name="constructs", config={"model": "constructs"})
+        return nlp
+
+    posts = [post["text"] for post in read_jsonl(DATA / "forum" / "dev.jsonl")]
+    sentences = sentences_of(tuple(posts))
+    untuned_vectors(["Ready."])
+    took = race(
+        2,
+        textcat=piping(textcat, sentences),
+        **{model: piping(partial(ours, model=model), posts) for model in ("fast", "default", "constructs")},
+        default_and_constructs=piping(both, posts),
+    ) | race(
+        1, minilm=lambda: lambda: untuned_vectors(sentences), encoder=piping(partial(ours, model="encoder"), posts)
+    )
+    for name, time in took.items():
+        ratios = f"{took['textcat'] / time:.2f}x textcat, {took['minilm'] / time:.1f}x MiniLM"
+        print(f"{name}: {len(sentences) / time:,.0f} sentences/s, {ratios}")
+
+
 def one_note() -> None:
     nlp, peer, texts = ours(), textcat(), [note["text"] for note in notes("letters")]
     split = [sentences_of((text,)) for text in texts]
@@ -103,25 +128,25 @@ def interfaces() -> None:
     def fresh(work: Work) -> Callable[[], Work]:
         def prepare() -> Work:
             forget_annotators()
-            label_sentences("Ready.")
+            label_sentences("Ready.", model="fast")
             word_types.forget_types()
             return work
 
         return prepare
 
     sentences = sentences_of(tuple(POSTS))
-    estimator = SentenceEmotionClassifier(base="default").fit(["I love you.", "So."] * 2, [["love"], []] * 2)
+    estimator = SentenceEmotionClassifier(base="fast").fit(["I love you.", "So."] * 2, [["love"], []] * 2)
     with tempfile.TemporaryDirectory() as folder:
 
         def command(kind: str) -> Work:
             write_corpus(({"id": i, "text": text} for i, text in enumerate(POSTS)), f"{folder}/in.{kind}")
-            arguments = ["annotate", f"{folder}/in.{kind}", "-o", f"{folder}/out.{kind}"]
+            arguments = ["annotate", "--model", "fast", f"{folder}/in.{kind}", "-o", f"{folder}/out.{kind}"]
             return lambda: main(arguments, standalone_mode=False)
 
         took = race(
             pipe=piping(ours, POSTS),
             **{kind: fresh(command(kind)) for kind in ("jsonl", "csv", "parquet", "xlsx")},
-            data_frame=fresh(lambda: label_sentences(POSTS)),
+            data_frame=fresh(lambda: label_sentences(POSTS, model="fast")),
             scikit_learn=fresh(lambda: estimator.predict(sentences)),
         )
     print("Speed beside nlp.pipe:", *(f"{name} {took['pipe'] / time:.0%}" for name, time in took.items()))
@@ -137,10 +162,11 @@ def start() -> None:
         "m.Distribution.discover = lambda **k: (d for d in all(**k) if 'suicide' not in str(d._path));"
     )
     took = race(
-        9,
+        5,
         blank=process(sys.executable, "-c", blank),
         without_us=process(sys.executable, "-c", hide_ours + blank),
-        annotate=process(*COMMAND, "annotate", NOTE),
+        fast=process(*COMMAND, "annotate", NOTE, "--model", "fast"),
+        default=process(*COMMAND, "annotate", NOTE),
         help=process(*COMMAND, "--help"),
     )
     print(f"spacy.blank: {took['blank']:.2f} s. Beside it:", *(f"{k} {v / took['blank']:.2f}" for k, v in took.items()))
@@ -151,7 +177,7 @@ def training() -> None:
     took, peer = seconds(lambda: Recipe().fit(records)), seconds(lambda: train_textcat(notes("train"), 15))
     print(f"tuned: {took:.1f} s, {took / peer:.2f} of the {peer:.1f} s of 15 epochs of textcat")
     with tempfile.TemporaryDirectory() as folder:
-        write_corpus(written(), f"{folder}/written.jsonl")
+        write_corpus(written("sentences", EMOTIONS), f"{folder}/written.jsonl")
         many = read_corpus(f"{folder}/written.jsonl")
     small, large = seconds(lambda: Recipe().fit(many[::10])), seconds(lambda: Recipe().fit(many))
     print(f"ten times the corpus takes {large / small:.1f} times as long")
@@ -178,4 +204,4 @@ def style() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(component, one_note, interfaces, start, training, style)
+    run_parts(models, component, one_note, interfaces, start, training, style)
