@@ -8,9 +8,9 @@ import numpy as np
 from scipy import stats
 
 from ..arrays import Array
+from ..dictionaries.tokens import WORD
 from ..errors import InputError
 from ..extras import require
-from .tokens import WORD
 
 SEGMENT_WORDS = 200
 _ALPHA = 0.05

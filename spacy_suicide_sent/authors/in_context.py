@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
-from .dictionary import ContextEntry, Dictionary, Weights
+from ..dictionaries.dictionary import ContextEntry, Dictionary, Weights
 
 
 class Tokens(Protocol):

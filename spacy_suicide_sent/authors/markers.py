@@ -9,12 +9,12 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Array, owners
+from ..dictionaries.dictionary import Dictionary
+from ..dictionaries.files import empath_categories, read_dictionary, shipped_lists
 from . import spelling_counts
-from .dictionary import Dictionary
-from .dictionary_files import empath_categories, read_dictionary, shipped_lists
+from .speller import Speller
 from .spelling_counts import DISTINCT_WORDS, SENTENCES, UNREPEATED_WORDS, WORDS
 from .token_types import CountedDictionary, TokenStream, TokenType, TokenTypes
-from .tokens import Speller
 
 _MARKER_NAMES = {"sentences": "words_per_sentence", "distinct_words": "type_token_ratio"}
 _RECENT_WORDS = 50

@@ -2,7 +2,7 @@
 
 import re
 
-from .tokens import WORD
+from ..dictionaries.tokens import WORD
 
 _MARKS = {
     "period": ".…",

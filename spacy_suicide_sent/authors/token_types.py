@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, bounds_of
+from ..dictionaries.dictionary import Dictionary
+from ..dictionaries.tokens import tokens_of
 from ..text.repairs import Repair, may_be_damaged
 from . import spelling_counts
-from .dictionary import Dictionary
 from .in_context import ContextMatcher
-from .tokens import Speller, tokens_of
+from .speller import Speller
 
 _NUMBER = np.dtype("<i4")
 _FLAGS = np.dtype([("opens_phrase", bool), ("continues_phrase", bool), ("depends_on_neighbours", bool)])

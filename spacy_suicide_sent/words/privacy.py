@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ..authors.dictionary_files import shipped_lists
-from ..authors.tokens import WORD, folded
+from ..dictionaries.files import shipped_lists
+from ..dictionaries.tokens import WORD, folded
 from ..text.lexicon import word_list
 from ..text.repairs import repaired
 from .seeds import Seeds

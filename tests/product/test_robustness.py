@@ -16,11 +16,13 @@ from spacy_suicide_sent.errors import InputError
 
 SECRET = "zebulon"
 # Each part of the plugin, and the parts that it may import.
-LAYERS = {"text": [], "results": [], "rules": ["text"], "words": ["text"], "training_data": ["text", "results"]}
+LAYERS = {"text": [], "results": [], "rules": ["text"], "dictionaries": ["text"]}
+LAYERS["words"] = ["text", "dictionaries"]
+LAYERS["training_data"] = ["text", "results"]
 LAYERS["voters"] = ["text", "rules", "training_data"]
 LAYERS["labelling"] = ["text", "results", "rules", "voters"]
 LAYERS["training"] = ["text", "results", "rules", "training_data", "voters", "labelling"]
-LAYERS["authors"] = ["text", "words", "labelling"]
+LAYERS["authors"] = ["text", "dictionaries", "words", "labelling"]
 LAYERS["components"] = list(LAYERS)
 LAYERS["schemes.py"] = ["text"]
 

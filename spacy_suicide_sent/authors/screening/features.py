@@ -11,12 +11,12 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
 
 from ...arrays import Array, bounds_of
+from ...dictionaries.tokens import words_of
 from ...errors import InputError
 from ...text.repairs import repaired
 from ...words.privacy import PublicWords
 from ..markers import StyleCounter
 from ..spelling_counts import DISTINCT_WORDS, WORDS
-from ..tokens import words_of
 from . import paragraph_vectors
 from .feelings import Feelings
 from .histories import History

@@ -7,12 +7,12 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from ...arrays import Array, bounds_of
+from ...dictionaries.tokens import folded, words_of
 from ...labelling.loading import load_model
 from ...text.repairs import repaired
 from ...words.scores import load_scores
 from ...words.vectors import blank
 from ..markers import StyleCounter
-from ..tokens import folded, words_of
 from .default import checkpoints, fit_default
 from .features import AuthorFeatures, choose_terms
 from .feelings import Feelings

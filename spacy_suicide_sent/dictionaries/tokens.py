@@ -2,10 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-
-from ..words.spelling import meant_words
-from .dictionary import Dictionary
 
 _LETTER = r"(?:[^\W_][\u0300-\u036f]*)"
 WORD = re.compile(rf"\d+(?:[.,:]\d+)+|{_LETTER}+(?:['’ʼ]{_LETTER}+)*")
@@ -33,21 +29,3 @@ def tokens_of(chunk: str) -> list[str]:
 def term_of(written: str) -> str:
     """A dictionary's term with a space between its tokens, each of which may hold a `*`."""
     return " ".join(_TERM_PART.findall(folded(written)))
-
-
-class Speller:
-    """Puts the usual spelling for a stretched, mistyped or slang word, unless a dictionary lists it as it is."""
-
-    def __init__(self, language: str, dictionaries: Sequence[Dictionary]) -> None:
-        self._is_english, self._dictionaries = language == "en", dictionaries
-
-    def respelled(self, chunk: str) -> str:
-        if not self._is_english:
-            return chunk
-        return self._word(chunk) if chunk.isalpha() else WORD.sub(lambda found: self._word(found.group()), chunk)
-
-    def _word(self, written: str) -> str:
-        meant = meant_words(written)
-        if len(meant) != 1:  # "Idk" is still one word.
-            return written
-        return written if any(written.lower() in dictionary.entries for dictionary in self._dictionaries) else meant[0]
