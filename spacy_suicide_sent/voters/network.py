@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
-from ..text.words import Words
+from ..text.words import Words, keys_of
 from .base import Voter
-from .transformer import TransformerVoter
+from .transformer import Reading, TransformerVoter
 from .word_pieces import Window, WordPieces, batches_of
 
 if TYPE_CHECKING:
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 _PIECES_PER_BATCH = 256
 _MOST_THREADS = 4
 _MOST_WORDS_REMEMBERED = 40_000  # A word's states take 1.5 kB.
+_FUNCTION_WORDS = keys_of(
+    """a an the this that these those there and or but so as if than to of in on at by for from with about
+    i me my you your he him his she her it its we us our they them their any all just very much really what which who
+    am is are was were be been being have has had do does did will would 's . , ; : ! ? - ( ) ...""".split()
+)
+_FUNCTION_WORD_STRENGTH = 0.005
 _SHARED_ARRAYS = ("layers", "vocabulary", "tokenizer", "usual_vectors")
 
 Pieces = tuple[int, ...]
@@ -102,6 +108,12 @@ class Network(TransformerVoter):
         from .network_trainer import NetworkTrainer
 
         return NetworkTrainer
+
+    def word_strengths(self, words: Words, reading: Reading) -> Array:
+        """Function words and marks soak up their sentence's meaning, so they are shown only where there is no other."""
+        strengths = super().word_strengths(words, reading)
+        strengths[np.isin(words.key, _FUNCTION_WORDS)] *= _FUNCTION_WORD_STRENGTH
+        return strengths
 
     def without_layers(self) -> "Network":
         """Only the head, for a shipped model that takes the rest from another."""

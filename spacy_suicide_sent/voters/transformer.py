@@ -78,6 +78,10 @@ class TransformerVoter(Voter):
         blend = np.where(self.wanted(linear)[:, : self.shared], blend, linear)
         return np.hstack([blend, own_logits[:, self.shared :]])
 
+    def word_strengths(self, words: Words, reading: Reading) -> Array:
+        """Words by labels. A transformer spreads a sentence's score over all its words, so only their ranking tells."""
+        return np.exp(np.minimum(reading.shares, _STRONGEST_SHARE))
+
     def opinion(self, batch: Batch) -> Opinion:
         words = batch.words
         first = batch.opinion_of(Linear.name) if self.shared else Opinion(np.zeros((len(words), 0)), lambda *_: [])
@@ -85,8 +89,7 @@ class TransformerVoter(Voter):
         reading = self.read(words, (wanted.any(axis=1) & ~words.blank).nonzero()[0])
 
         def explain(sentences: Array, columns: Array) -> list[Explanation]:
-            # A transformer spreads a sentence's score over all its words, so only their ranking tells.
-            strengths = np.exp(np.minimum(reading.shares, _STRONGEST_SHARE))
+            strengths = self.word_strengths(words, reading)
             strengths[words.bounds] = 0
             slots = np.arange(len(strengths)) * SLOTS
             explanations = Contributions(words, strengths, slots, words.bounds).explain(sentences, columns)

@@ -77,3 +77,9 @@ nlp.add_pipe("suicide_sent")
 print(nlp("I love you.")[:]._.emotions)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "['love']\n"
+
+
+def test_its_evidence_names_words_that_carry_meaning(nlp):
+    [sentence] = nlp("I am frightened of what the doctor will say on Friday.").sents
+    [words] = [reason["words"] for reason in sentence._.emotion_evidence["fear"] if reason["voter"] == "network"]
+    assert "frightened" in words and not {"I", "am", "of", "the", "."}.intersection(words)
