@@ -16,12 +16,13 @@ from threadpoolctl import threadpool_limits
 
 from corpus_tools.corpus.labelled_texts import read_labelled_texts
 from corpus_tools.formats.base import ReadOptions
+from spacy_suicide_sent.arrays import unit_rows
 from spacy_suicide_sent.text.lexicon import common_vectors, word_list
 from spacy_suicide_sent.words.clustering import HyperoctantClustering, coherence
 from spacy_suicide_sent.words.embeddings import EmotionalEmbeddings
 from spacy_suicide_sent.words.fitting import polarities
 from spacy_suicide_sent.words.seeds import Seeds
-from spacy_suicide_sent.words.vectors import WordVectors, load_vectors, unit_rows
+from spacy_suicide_sent.words.vectors import WordVectors, load_vectors
 
 VECTORS = os.environ.get("VECTORS", "en_core_web_lg")
 REVIEWS = [DATA / "uci_sentiment" / f"{name}_labelled.txt" for name in ("imdb", "yelp", "amazon_cells")]

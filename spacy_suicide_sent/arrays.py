@@ -91,3 +91,9 @@ class KeyTable:
 
     def __getitem__(self, keys: Array) -> Array:
         return self._values.take(self._index.find(keys))
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Zero rows stay zero."""
+    lengths = np.linalg.norm(matrix, axis=-1, keepdims=True)
+    return matrix / np.where(lengths > 0, lengths, 1)

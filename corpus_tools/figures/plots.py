@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from sklearn.decomposition import PCA
 
-from spacy_suicide_sent.arrays import Array
+from spacy_suicide_sent.arrays import Array, unit_rows
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.extras import require
 from spacy_suicide_sent.output import staged
 from spacy_suicide_sent.words.scores import WordScores
-from spacy_suicide_sent.words.vectors import unit_rows
 
 from ..commands.terminal import printable
 

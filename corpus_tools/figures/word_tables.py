@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from spacy_suicide_sent.arrays import Array
+from spacy_suicide_sent.arrays import Array, unit_rows
 from spacy_suicide_sent.words.clustering import NOISE, HyperoctantClustering
 from spacy_suicide_sent.words.scores import WordScores
-from spacy_suicide_sent.words.vectors import unit_rows
 
 from ..formats.base import Fields
 

@@ -8,7 +8,7 @@ import numpy as np
 import spacy
 from scipy.special import expit
 
-from ..arrays import Array
+from ..arrays import Array, unit_rows
 from ..errors import InputError
 from ..labelling.classifiers import Calibration, Classifiers, VoterUnion
 from ..schemes import Label, Scheme
@@ -18,7 +18,7 @@ from ..text.reading import read_words
 from ..training_data.folds import grouped_folds
 from ..training_data.training_set import TrainingSet
 from ..training_settings import TrainingSettings
-from ..voters.few_shot import Background, Head, unit
+from ..voters.few_shot import Background, Head
 from ..voters.network import Network
 from ..voters.network_trainer import read_vectors
 from .adequacy import FEWEST_EXAMPLES, held_out_score, warn_of_chance
@@ -40,7 +40,7 @@ def vectors_of(network: Network, texts: list[str]) -> Array:
     docs = list(spacy.blank("en").pipe(texts))
     for doc in docs:
         doc.spans[SENTENCES] = [doc[:]]
-    return unit(read_vectors(network, read_words(docs), np.arange(len(docs))))
+    return unit_rows(read_vectors(network, read_words(docs), np.arange(len(docs))))
 
 
 class Entry(NamedTuple):
@@ -109,7 +109,7 @@ def _lessons(network: Network, scheme: Scheme, data: TrainingSet, settings: Trai
     readable = (~data.words.blank & ~not_english(data.words)).nonzero()[0]
     sample = np.random.default_rng(settings.seed).permutation(readable)[:BACKGROUND_SENTENCES]
     answered = (~np.isnan(data.targets).all(axis=1)).nonzero()[0]
-    vectors = unit(read_vectors(network, data.words, np.union1d(sample, answered), settings.progress))
+    vectors = unit_rows(read_vectors(network, data.words, np.union1d(sample, answered), settings.progress))
     # A small corpus is filled up with ordinary sentences.
     background = Background(np.concatenate([vectors[sample], network.usual_vectors[len(sample) :].astype(np.float32)]))
     codebook = CodebookVectors(network, scheme)

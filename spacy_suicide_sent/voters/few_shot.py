@@ -22,10 +22,6 @@ _WEIGHT_PRIOR, _SLOPE_PRIOR, _BIAS_PRIOR = 2.0, 0.2, 1.0
 _LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = 0.1, 0.5
 
 
-def unit(vectors: Array) -> Array:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
-
-
 @dataclass
 class Head:
     weights: Array

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from tqdm import tqdm
 
-from ..arrays import Array
+from ..arrays import Array, unit_rows
 from ..errors import InputError
 from ..text.words import Words
-from .few_shot import Background, Head, unit
+from .few_shot import Background, Head
 from .linear import Linear
 from .logistic import DenseFeatures, LogisticLoss, correction_width
 from .network import Network
@@ -43,7 +43,7 @@ class NetworkTrainer(Trainer):
         self._start = replace(widened(base, data.labels), added=len(data.labels) - base.shared)
         self._labelled = (~np.isnan(data.targets).all(axis=1)).nonzero()[0]
         self._vectors = read_vectors(base, data.words, self._labelled, task.settings.progress)
-        self._units = unit(self._vectors)
+        self._units = unit_rows(self._vectors)
         self._background = Background(base.usual_vectors.astype(np.float32))
 
     def _logits(self, network: Network, rows: Array) -> Array:

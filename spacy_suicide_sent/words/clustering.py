@@ -8,8 +8,8 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import validate_data
 
-from ..arrays import Array
-from .vectors import nearest_rows, unit_rows
+from ..arrays import Array, unit_rows
+from .vectors import nearest_rows
 
 NOISE = -1
 # The share of steps along the walk that are short enough to start a cluster.

@@ -10,11 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from thinc.api import Adam, Linear, Model, chain
 
-from ..arrays import Array
+from ..arrays import Array, unit_rows
 from ..errors import InputError
 from .preprocessing import Message, preprocess, weight_matrix, words_in
 from .privacy import PublicWords
-from .vectors import BUNDLED, TRAINED, WordVectors, load_vectors, nearest_rows, train_word2vec, unit_rows
+from .vectors import BUNDLED, TRAINED, WordVectors, load_vectors, nearest_rows, train_word2vec
 
 WEIGHTINGS = ("1", "delta-idf")
 _BATCH = 32

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Array
+from ..arrays import Array, unit_rows
 from ..errors import InputError
 from ..text.repairs import repaired
 from ..text.tokenising import make_doc
@@ -15,7 +15,7 @@ from .privacy import PublicWords
 from .scores import WordScores
 from .seeds import Seeds
 from .spelling import contraction_parts
-from .vectors import TRAINED, WordVectors, blank, load_vectors, nearest_rows, train_word2vec, unit_rows
+from .vectors import TRAINED, WordVectors, blank, load_vectors, nearest_rows, train_word2vec
 
 # P(m) for each Likert answer, from 0, "all the time", to 5, "never"; and θ for each P(m).
 CONFIDENCE = (2, 2, 2, 1, 1, 0)

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Array
+from ..arrays import Array, unit_rows
 from ..file_format import SHIPPED, Format
 from ..text.lexicon import common_vectors, word_list
 from .negation import NegationFinder, NegationWords
 from .reading import FormReader, Tokens
 from .seeds import Seeds
-from .vectors import WordVectors, unit_rows
+from .vectors import WordVectors
 
 FORMAT = Format("word_scores", 2)
 DEFAULT = "default"

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import spacy
 
-from ..arrays import Array
+from ..arrays import Array, unit_rows
 from ..errors import InputError
 from ..extras import require
 from ..text.lexicon import common_vectors, word_list
@@ -16,12 +16,6 @@ from .vector_files import read_vector_file
 
 TRAINED, BUNDLED = "word2vec", "bundled"
 _SIMILARITIES_AT_ONCE = 8_000_000
-
-
-def unit_rows(matrix: Array) -> Array:
-    """Zero rows stay zero."""
-    lengths = np.linalg.norm(matrix, axis=-1, keepdims=True)
-    return matrix / np.where(lengths > 0, lengths, 1)
 
 
 def nearest_rows(queries: Array, rows: Array, count: int, own: Array | None = None) -> tuple[Array, Array]:

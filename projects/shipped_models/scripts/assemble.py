@@ -8,7 +8,7 @@ from sources import EMOTIONS
 from teach_linear import TAUGHT_WEIGHTS
 from threadpoolctl import threadpool_limits
 
-from spacy_suicide_sent.arrays import Array, sigmoid
+from spacy_suicide_sent.arrays import Array, sigmoid, unit_rows
 from spacy_suicide_sent.labelling.classifiers import Calibration, Classifiers, VoterUnion
 from spacy_suicide_sent.labelling.loading import rules_model
 from spacy_suicide_sent.labelling.model import Model
@@ -20,7 +20,6 @@ from spacy_suicide_sent.training.lookup import fit_lookup
 from spacy_suicide_sent.training.unions import USUAL_THRESHOLD, calibrate
 from spacy_suicide_sent.training_settings import TrainingSettings
 from spacy_suicide_sent.voters.base import Voter
-from spacy_suicide_sent.voters.few_shot import unit
 from spacy_suicide_sent.voters.linear_trainer import LinearTrainer
 from spacy_suicide_sent.voters.network import Network
 from spacy_suicide_sent.voters.network_trainer import read_vectors
@@ -95,7 +94,7 @@ def usual_vectors(step: Step, network: Network) -> Array:
     chance = np.where((data.targets == 0).all(axis=1), 1, LABELLED_AMONG_USUAL)
     size = min(USUAL_SENTENCES, len(data))
     rows = np.random.default_rng(0).choice(len(data), size, replace=False, p=chance / chance.sum())
-    return unit(read_vectors(network, data.words, rows)[rows]).astype(np.float16)
+    return unit_rows(read_vectors(network, data.words, rows)[rows]).astype(np.float16)
 
 
 @dataclass

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from spacy_suicide_sent.arrays import unit_rows
 from spacy_suicide_sent.text.lexicon import common_vectors, word_list
 from spacy_suicide_sent.words.fitting import ScoreSettings, polarities
 from spacy_suicide_sent.words.scores import SHIPPED_TABLE
 from spacy_suicide_sent.words.seeds import Seeds
-from spacy_suicide_sent.words.vectors import WordVectors, unit_rows
+from spacy_suicide_sent.words.vectors import WordVectors
 
 if __name__ == "__main__":
     vectors = WordVectors(list(word_list("common")), unit_rows(common_vectors()))

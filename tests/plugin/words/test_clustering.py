@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
+from spacy_suicide_sent.arrays import unit_rows
 from spacy_suicide_sent.words.clustering import HyperoctantClustering, coherence, gray_order
-from spacy_suicide_sent.words.vectors import unit_rows
 
 
 def blobs(seed, dimensions, spread, size=120):

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from corpus_tools.corpus.spacy_reader import make_reader
+from spacy_suicide_sent.arrays import unit_rows
 from spacy_suicide_sent.words.fitting import ScoreSettings, confidence, polarities
 from spacy_suicide_sent.words.scores import load_scores
-from spacy_suicide_sent.words.vectors import WordVectors, unit_rows
+from spacy_suicide_sent.words.vectors import WordVectors
 
 SCORER = pipeline("suicide_sent_word_scores")
 # In the plane: "glad" has cosines 0.8 and -0.8 with the seeds, and "lost" has -0.6 and 0.6.
