@@ -88,6 +88,9 @@ class LenientReader:
 
     def __init__(self, unit: str = "text") -> None:
         """`unit` is what the language is judged by: a text or a sentence."""
+        from ..evaluation.repeats import Repeats
+
+        self._repeats = Repeats()
         self._unit = unit
         self._skipped = 0
         self._not_english = 0
@@ -98,7 +101,7 @@ class LenientReader:
 
         if not inputs and sys.stdin.isatty():
             raise click.UsageError("Name files or folders, or pipe text in.")
-        return self._good(read_items(inputs, options, warn))
+        return self._repeats.watching(self._good(read_items(inputs, options, warn)))
 
     def _good(self, items: Iterable[Record | InputError]) -> Iterator[Record]:
         good = False
@@ -122,6 +125,8 @@ class LenientReader:
         self._not_english_places = list(dict.fromkeys(self._not_english_places + places))[:_PLACES_NAMED]
 
     def finish(self) -> None:
+        for warning in self._repeats.warnings():
+            warn(warning)
         if self._not_english:
             places = ", ".join(self._not_english_places)
             counted = f"{self._not_english:,} {self._unit}(s)"
