@@ -1,17 +1,36 @@
 """Runs the components over a batch of records."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from spacy.tokens import Doc
 
+from spacy_suicide_sent import __version__
 from spacy_suicide_sent.components.labeller import SuicideSent
+from spacy_suicide_sent.labelling.loading import MODELS_OWN_RULES
+from spacy_suicide_sent.labelling.model_files import checksum_of_model
 from spacy_suicide_sent.results.sentence_labels import SentenceLabels
+from spacy_suicide_sent.rules.rule_set import checksum_of
 from spacy_suicide_sent.schemes import Scheme
 from spacy_suicide_sent.text.fresh_pipeline import FreshPipeline
 
 from ..corpus.docs import to_doc, with_predictions
+from ..corpus.provenance import GIVEN, ModelUsed, Provenance
 from ..corpus.records import Record
 from ..formats.base import Fields
+
+CHECKSUM_DIGITS = 12
+
+
+def _model_used(component: SuicideSent) -> ModelUsed:
+    model, settings = component.label_model, component.settings
+    has_other_rules = list(settings.rules) != [MODELS_OWN_RULES]
+    return ModelUsed(
+        checksum=checksum_of_model(model)[:CHECKSUM_DIGITS],
+        base=model.shipped_base,
+        threshold=str(float(settings.threshold)) if settings.threshold else None,
+        rules=checksum_of(model.rules.fingerprints) if has_other_rules else None,
+    )
 
 
 class Annotator:
@@ -28,6 +47,18 @@ class Annotator:
         """In the order of a sentence's scores."""
         return [label for component in self._components for label in component.label_model.labels]
 
+    @cached_property
+    def _provenance_by_mode(self) -> dict[str, str]:
+        models = tuple(map(_model_used, self._components))
+        return {mode: str(Provenance(__version__, mode, models)) for mode in ("auto", "lines", GIVEN)}
+
+    def _provenance(self, record: Record) -> str:
+        """Sentences that an earlier run found stay as they are, and so does the record of how it found them."""
+        if not record.sentences:
+            return self._provenance_by_mode[self._components[0].mode]
+        earlier = record.provenance
+        return self._provenance_by_mode.get(earlier.sentences if earlier else "", self._provenance_by_mode[GIVEN])
+
     def warm_up(self) -> None:
         """Loads all that the models need, so that a bad one fails before any output."""
         for component in self._components:
@@ -40,6 +71,6 @@ class Annotator:
             docs = component.pipe(docs)
         keys = [component.spans_key for component in self._components]
         return [
-            with_predictions(record, [SentenceLabels(doc, key) for key in keys], self._name)
+            with_predictions(record, [SentenceLabels(doc, key) for key in keys], self._name, self._provenance(record))
             for record, doc in zip(records, docs, strict=True)
         ]

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from spacy_suicide_sent.errors import InputError
 
+from ..corpus.provenance import PROVENANCE
 from ..corpus.records import Record, Sentence, sentences_in
 from ..formats.base import Fields, Item, ReadOptions, checked
 from ..formats.columns import SCORE, SENTENCE_COLUMNS, cell_text, column_key, find_columns
@@ -74,7 +75,8 @@ class Labeller:
         else:
             totals = label_totals({"sentences": []}, self._labels)
             own = {name: pa.float64() if name.endswith("_share") else pa.int64() for name in totals}
-        return pa.schema({**own, "model": pa.string(), "not_english": pa.bool_(), "error": pa.string()})
+        marks = {"model": pa.string(), PROVENANCE: pa.string(), "not_english": pa.bool_(), "error": pa.string()}
+        return pa.schema(own | marks)
 
     @cached_property
     def passed_on(self) -> dict[str, str]:
@@ -115,9 +117,9 @@ class Labeller:
         return checked({"text": text, "sentences": sentences}, column)
 
     def _rows(self, fields: Fields) -> list[Fields]:
+        made_by = {"model": fields["model"], PROVENANCE: fields[PROVENANCE]}
         if self.rows == "document":
-            marks = {"model": fields["model"], "not_english": bool(fields.get("not_english"))}
-            return [marks | label_totals(fields, self._labels)]
+            return [made_by | {"not_english": bool(fields.get("not_english"))} | label_totals(fields, self._labels)]
         return [
             {
                 "sentence_number": number,
@@ -127,7 +129,7 @@ class Labeller:
                 "start": sentence.start,
                 "end": sentence.end,
                 **{SCORE + label: score for label, score in sentence.scores.items()},
-                "model": fields["model"],
+                **made_by,
                 "not_english": sentence.not_english,
             }
             for number, sentence in enumerate(sentences_in(fields) or [_EMPTY_SENTENCE], 1)

@@ -17,7 +17,8 @@ from spacy_suicide_sent.text.pieces import split_tokens
 from spacy_suicide_sent.text.sentences import find_sentences
 from spacy_suicide_sent.text.tokenising import make_doc
 
-from .records import Record
+from .provenance import PROVENANCE, provenance_in
+from .records import Record, source_name
 
 
 def to_doc(record: Record, nlp: Language) -> Doc:
@@ -79,7 +80,9 @@ def to_predicted_doc(record: Record, nlp: Language, group_by: str | None = None)
     return doc
 
 
-def with_predictions(record: Record, groups: list[SentenceLabels], model: str) -> dict[str, Any]:
+def with_predictions(
+    record: Record, groups: list[SentenceLabels], model: str, provenance: str | None = None
+) -> dict[str, Any]:
     """The record's fields with the results in these groups of its Doc. Labels and entities that it had become gold."""
     doc, text = groups[0].doc, record.text
     predictions = Predictions.joined([group.predictions for group in groups])
@@ -100,6 +103,10 @@ def with_predictions(record: Record, groups: list[SentenceLabels], model: str) -
     entities = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in doc.spans.get(PLACEHOLDERS, ())]
     fields.pop("not_english", None)
     fields.update(sentences=sentences, entities=entities, model=model)
+    if provenance:
+        if fields.get(PROVENANCE) not in (None, "") and not provenance_in(fields[PROVENANCE]):
+            fields[source_name(PROVENANCE, fields)] = fields.pop(PROVENANCE)
+        fields[PROVENANCE] = provenance
     if sentences and len(predictions.not_english) == len(sentences):
         fields["not_english"] = True
     return fields

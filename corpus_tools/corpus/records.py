@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import clean_label
 
+from .provenance import PROVENANCE, Provenance, provenance_in
+
 MOST_CHARACTERS = 1_000_000
 ANSWERS = "label_answers"
 _ANSWER = re.compile(r"(?:^|;)([^;]+): (yes|no)(?=;|$)")
@@ -174,6 +176,11 @@ class Record:
         return is_prediction(self.fields)
 
     @property
+    def provenance(self) -> Provenance | None:
+        """None for gold, and for predictions that do not say."""
+        return provenance_in(self.fields.get(PROVENANCE)) if self.is_prediction else None
+
+    @property
     def covers(self) -> list[str] | None:
         covers = self.fields.get("covers")
         return covers and [clean_label(label) for label in covers]
@@ -221,6 +228,8 @@ def without_predictions(record: Record) -> dict[str, Any]:
     fields = dict(record.fields)
     if record.sentences:
         fields["sentences"] = [dict(sentence.fields) for sentence in record.sentences]
+    if provenance_in(fields.get(PROVENANCE)):
+        del fields[PROVENANCE]
     if record.is_prediction:
         for key in ("model", "entities", "not_english"):
             fields.pop(key, None)

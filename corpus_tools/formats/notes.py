@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.text.decoding import read_text
 
+from ..corpus.provenance import PROVENANCE, provenance_in
 from ..corpus.records import is_prediction
 from .base import STANDARD_INPUT, Fields, Item, Source, Writer, checked
 
@@ -16,7 +17,7 @@ ANNOTATION_ENDINGS = (".con", ".con.txt")
 # The i2b2 forms cannot say who gave a label. So predictions get this file in their folder, or a lone note a last line.
 _PREDICTIONS_FILE = "_PREDICTIONS"
 _PREDICTIONS_NOTICE = "The model named above gave this folder's labels. Delete this file to have them read as gold."
-_PREDICTIONS_LINE = re.compile(r'^<predicted by = "(.+)">[ \t]*$\n?', re.MULTILINE)
+_PREDICTIONS_LINE = re.compile(r'^<predicted by = "(.+?)"(?: with = "(.+)")?>[ \t]*$\n?', re.MULTILINE)
 _TAG = re.compile(r' ?<e {0,3}= {0,3}["“”]([^"“”<>\n]{1,100})["“”] {0,3}>')
 # Quotes inside the text are not escaped, so the line is read from its end.
 _ANNOTATION = re.compile(r'c="(.*)" (\d{1,9}):\d{1,9} (\d{1,9}):\d{1,9} ?\|\| ?e="([^"]+)"')
@@ -30,11 +31,25 @@ def is_about_notes(path: Path) -> bool:
     return is_annotation(path) or path.name == _PREDICTIONS_FILE
 
 
-def _model_of_folder(paths: Iterable[Path]) -> str | None:
+@dataclass(frozen=True)
+class _Signature:
+    """What gave a note's labels."""
+
+    model: str
+    provenance: str | None
+
+    @classmethod
+    def of(cls, model: str, provenance: object) -> "_Signature":
+        found = provenance_in(provenance)
+        return cls(" ".join(model.split()) or "unknown", str(found) if found else None)
+
+
+def _signature_of_folder(paths: Iterable[Path]) -> _Signature | None:
     """The model that labelled these files, if their folder is marked."""
     for path in paths:
         if path != STANDARD_INPUT and (mark := path.resolve().with_name(_PREDICTIONS_FILE)).is_file():
-            return read_text(mark).partition("\n")[0].strip() or "unknown"
+            model, _, rest = read_text(mark).partition("\n")
+            return _Signature.of(model, rest.partition("\n")[0])
     return None
 
 
@@ -106,12 +121,12 @@ def read(source: Source) -> Iterator[Item]:
     if len(files) > 1:
         raise InputError(f"{source} has several annotation files: {', '.join(map(str, files))}")
 
-    model = None if named == "text" else _model_of_folder([source.path, *files])
+    signature = None if named == "text" else _signature_of_folder([source.path, *files])
     if named != "text" and (signed := _PREDICTIONS_LINE.search(text)):
-        model, text = signed[1], _PREDICTIONS_LINE.sub("", text)
+        signature, text = _Signature.of(*signed.groups()), _PREDICTIONS_LINE.sub("", text)
 
     labels = None
-    if named == "i2b2-inline" or (model and not annotated) or (named != "text" and _TAG.search(text)):
+    if named == "i2b2-inline" or (signature and not annotated) or (named != "text" and _TAG.search(text)):
         labels = list(_inline_labels(source, text))
         text = _TAG.sub("", text)
     if files:
@@ -126,8 +141,11 @@ def read(source: Source) -> Iterator[Item]:
                 raise InputError(f"{place}: the labelled line is blank")
             sentences[line]["labels"].append(label)
         fields["sentences"] = list(sentences.values())
-    if model and labels is not None:
-        fields |= {"model": model, "sentences": [sentence | {"scores": {}} for sentence in fields["sentences"]]}
+    if signature and labels is not None:
+        fields["sentences"] = [sentence | {"scores": {}} for sentence in fields["sentences"]]
+        fields["model"] = signature.model
+        if signature.provenance:
+            fields[PROVENANCE] = signature.provenance
     yield checked(fields, str(source))
 
 
@@ -165,25 +183,34 @@ def _plain(fields: Fields) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class _Note:
-    """`files` are by their endings. `model` gave the labels in them, if one did."""
+    """`files` are by their endings. `signature` is None unless a model gave the labels in them."""
 
     name: str
     files: dict[str, str]
-    model: str | None
+    signature: _Signature | None
 
 
 def _named(contents: Callable[[Fields], dict[str, str]], fields: Fields) -> _Note:
     """An id can name subfolders, but cannot lead out of the output folder."""
     parts = [re.sub(r"^\.|[^\w .()+,=-]", "_", part)[:120] for part in str(fields.get("id", "")).split("/") if part]
     holds_predictions = contents is not _plain and is_prediction(fields) and fields.get("sentences") is not None
-    model = (" ".join(fields["model"].split()) or "unknown") if holds_predictions else None
-    return _Note(str(PurePosixPath(*parts)) if parts else "note", contents(fields), model)
+    signature = _Signature.of(fields["model"], fields.get(PROVENANCE)) if holds_predictions else None
+    return _Note(str(PurePosixPath(*parts)) if parts else "note", contents(fields), signature)
+
+
+def _shared(one: _Signature | None, other: _Signature | None) -> _Signature | None:
+    """A folder has one signature, so it records no provenance for notes of several runs."""
+    if one == other:
+        return one
+    if not (one and other and one.model == other.model):
+        raise InputError("an i2b2 folder holds one model's predictions or none; write these inputs apart")
+    return _Signature(one.model, None)
 
 
 def _write_folder(notes: Iterable[_Note], folder: Path) -> None:
     folder.mkdir()
     seen: dict[str, int] = {}
-    models: dict[Path, str | None] = {}
+    signatures: dict[Path, _Signature | None] = {}
     for note in notes:
         name = note.name
         while (count := seen.get(name.lower(), 0)) > 0:
@@ -191,14 +218,14 @@ def _write_folder(notes: Iterable[_Note], folder: Path) -> None:
             name = f"{name}-{count + 1}"
         seen[name.lower()] = 1
         subfolder = (folder / name).parent
-        if models.setdefault(subfolder, note.model) != note.model:
-            raise InputError("an i2b2 folder holds one model's predictions or none; write these inputs apart")
+        signatures[subfolder] = _shared(signatures.get(subfolder, note.signature), note.signature)
         subfolder.mkdir(parents=True, exist_ok=True)
         for ending, content in note.files.items():
             (folder / (name + ending)).write_text(content, encoding="utf-8", newline="")
-    for subfolder, model in models.items():
-        if model:
-            (subfolder / _PREDICTIONS_FILE).write_text(f"{model}\n{_PREDICTIONS_NOTICE}\n", encoding="utf-8")
+    for subfolder, signature in signatures.items():
+        if signature:
+            lines = filter(None, [signature.model, signature.provenance, _PREDICTIONS_NOTICE])
+            (subfolder / _PREDICTIONS_FILE).write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 def _write_one(notes: Iterable[_Note], path: Path) -> None:
@@ -207,8 +234,9 @@ def _write_one(notes: Iterable[_Note], path: Path) -> None:
         if number:
             raise InputError("a .txt file holds one note; for several, name a folder with --to text or --to i2b2")
         text = note.files[".txt"]
-        if note.model:
-            text = text.removesuffix("\n") + f'\n<predicted by = "{note.model}">\n'
+        if signature := note.signature:
+            details = f' with = "{signature.provenance}"' if signature.provenance else ""
+            text = text.removesuffix("\n") + f'\n<predicted by = "{signature.model}"{details}>\n'
     path.write_text(text, encoding="utf-8", newline="")
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from spacy_suicide_sent.errors import InputError
 
+from ..corpus.provenance import PROVENANCE
 from .base import BYTE_ORDER_MARK, Fields, Source, to_json
 from .columns import SCORE, cell_text, column_key, is_blank, text_columns
 from .headers import IsHeader
@@ -16,7 +17,7 @@ from .registry import format_named, load
 
 # A spreadsheet's user may have changed their case. The second kind are ours only beside `sentence_number`.
 _OUR_COLUMNS = "sentence_number sentence_count document_number spacing covers training_weight not_english".split()
-_OUR_RESULT_COLUMNS = ("model", "gold", "evidence", "start", "end", "entities", "gold_entities")
+_OUR_RESULT_COLUMNS = ("model", PROVENANCE, "gold", "evidence", "start", "end", "entities", "gold_entities")
 
 
 class NoHeaderError(InputError):

@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy_suicide_sent.schemes import Scheme
 
+from ..corpus.provenance import PROVENANCE
 from ..corpus.records import is_prediction, sentences_in, source_name
 from .base import Fields, Writer, to_json
 from .columns import SCORE
@@ -58,7 +59,7 @@ def _entities(fields: Fields) -> dict[str, list[Fields]]:
 
 def _sentence_details(sentence: Fields) -> Fields:
     own = {key: value for key, value in sentence.items() if key not in _SENTENCE_KEYS}
-    taken = _NOT_DETAILS | _OUR_COLUMNS | {"model"}
+    taken = _NOT_DETAILS | _OUR_COLUMNS | {"model", PROVENANCE}
     return {source_name(key, own) if key in taken or key.startswith(SCORE) else key: own[key] for key in own}
 
 

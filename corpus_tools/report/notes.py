@@ -10,7 +10,7 @@ from ..corpus.records import Record
 from ..formats.table_writer import reasons_in_words
 
 _DETAIL_LENGTH = 60
-_NOT_DETAILS = ("id", "text", "model", "not_english", "covers", "training_weight")
+_NOT_DETAILS = ("id", "text", "model", "model_provenance", "not_english", "covers", "training_weight")
 
 
 @dataclass

@@ -88,7 +88,7 @@ class Labeller(SavedPipe):
     def fingerprint(self) -> str:
         """The same in any process, for components that give the same results."""
         model = self.label_model
-        checksum = model.checksum or model_files.checksum_in(model_files.to_files(model))
+        checksum = model_files.checksum_of_model(model)
         return checksum[:16] + checksum_of([type(self).__name__, model.rules.fingerprints, self.settings.threshold])
 
     def label_as(self, docs: list[Doc], key: str) -> None:

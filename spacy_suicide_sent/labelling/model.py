@@ -21,7 +21,7 @@ class Model:
     """`rules` vote. `trained_rules`, whose hits the classifiers read, differ once a user changes `rules`.
 
     A model is `english_only` unless it learned from another language. `checksum` is that of the files that it was
-    read from, if any.
+    read from, if any. `shipped_base` names the shipped model that it, or its base, was trained from.
     """
 
     system: str
@@ -32,6 +32,7 @@ class Model:
     lookup: Lookup | None = None
     english_only: bool = True
     checksum: str = ""
+    shipped_base: str | None = None
 
     def __post_init__(self) -> None:
         stages = self.rules, self.classifiers, self.lookup

@@ -36,11 +36,18 @@ def to_files(model: Model) -> dict[str, bytes]:
         "rules": [file.to_json() for file in model.rules.files],
         "trained_rules": [file.to_json() for file in model.trained_rules.files] if has_other_rules else None,
     }
+    if model.shipped_base:
+        description["shipped_base"] = model.shipped_base
     return FORMAT.pack(description, arrays)
 
 
 def checksum_in(files: Mapping[str, bytes]) -> str:
     return json.loads(files[FORMAT.description])["checksum"]
+
+
+def checksum_of_model(model: Model) -> str:
+    """That of its files, or of those that it would be saved as."""
+    return model.checksum or checksum_in(to_files(model))
 
 
 def from_files(files: Mapping[str, bytes], name: str) -> Model:
@@ -68,6 +75,7 @@ def from_files(files: Mapping[str, bytes], name: str) -> Model:
         saved["lookup"] and Lookup(tuple(saved["lookup"]["labels"]), **part_of(arrays, "lookup")),
         saved["english_only"],
         checksum_in(files),
+        saved.get("shipped_base"),
     )
 
 

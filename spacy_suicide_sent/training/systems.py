@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
-from ..labelling.loading import load_model
+from ..labelling.loading import SHIPPED_NAMES, load_model
 from ..labelling.model import Model
 from ..results.sentence_labels import SentenceLabels
 from ..rules.rule_set import RuleSet
@@ -64,7 +64,8 @@ def train(corpus: list[SentenceLabels], start: Model, settings: TrainingSettings
     lookup = fit_lookup(data, settings.min_documents, start.lookup)
     english_only = start.english_only and not_english(data.words).mean() < _SHARE_TO_LEARN_A_LANGUAGE
     scheme = settings.codebook or start.scheme
-    return Model(system, scheme, rules, trained_rules, classifiers, lookup, bool(english_only))
+    base = settings.base if settings.base in SHIPPED_NAMES else start.shipped_base
+    return Model(system, scheme, rules, trained_rules, classifiers, lookup, bool(english_only), shipped_base=base)
 
 
 def _from_codebook(corpus: list[SentenceLabels], start: Model, settings: TrainingSettings, mode: str) -> Model:
