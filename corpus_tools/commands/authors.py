@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..corpus.histories import HistoryOptions
     from ..formats.base import Fields, ReadOptions
 
-_SHOWN = ("marker", "mean_1", "mean_0", "cliffs_delta", "hedges_g", "kruskal_p_corrected", "dropped")
+_SHOWN = ("marker", "mean_1", "mean_0", "cliffs_delta", "hedges_g", "kruskal_p", "kruskal_p_corrected", "dropped")
 
 
 def _counter(language: str, dictionaries: tuple[str, ...], empath: bool) -> StyleCounter:
@@ -104,12 +104,17 @@ def groups(
     from spacy_suicide_sent.authors.screening.paper import segment_markers
 
     from ..corpus.files import write_sheet
-    from ..corpus.histories import read_histories
+    from ..corpus.histories import class_in_words, read_histories
+    from ..figures.authors import draw_group_differences
+    from ..figures.saving import check_picture, picture
 
+    if plot:
+        check_picture(plot)
     for target in (output, plot):
         check_output(target, inputs)
     histories = read_histories(*inputs, reading=options, options=columns, alone=True, warn=warn)
     labels = labels_of(histories)
+    positive, negative = (class_in_words(histories, label, columns) for label in (1, 0))
     if segments:
         markers, authors = segment_markers(histories, counter)
         labels = labels[authors]
@@ -119,9 +124,8 @@ def groups(
     rows = compare_groups(markers, labels == 1, counter.names, normality)
     write_sheet(rows, output) if output else print_table({key: row[key] for key in _SHOWN} for row in rows)
     if plot:
-        from ..figures.plots import draw_group_differences, picture
-
-        with picture(plot, "authors", (8, 8)) as figure:
-            draw_group_differences(figure, rows)
-    sizes = f"{labels.sum():,} and {len(labels) - labels.sum():,} {'segments' if segments else 'authors'}"
-    say(f"Selected {sum(not row['dropped'] for row in rows)} of {len(rows)} markers, from {sizes} in classes 1 and 0")
+        with picture(plot) as figure:
+            draw_group_differences(figure, rows, positive, negative, segments)
+    unit = "segments" if segments else "authors"
+    sizes = f"{labels.sum():,} {unit} in {positive} and {len(labels) - labels.sum():,} in {negative}"
+    say(f"Selected {sum(not row['dropped'] for row in rows)} of {len(rows)} markers, from {sizes}")

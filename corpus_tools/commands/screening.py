@@ -202,8 +202,10 @@ def plot(
 ) -> None:
     """Draw one author's scores and emotions over time."""
     from ..annotation.frames import label_sentences
-    from ..figures.plots import draw_author, picture
+    from ..figures.authors import draw_author
+    from ..figures.saving import check_picture, picture
 
+    check_picture(output)
     check_output(output, inputs)
     history = next((one for one in _read(inputs, columns, options, labelled=False) if one.author == author), None)
     if not (history and history.writings):
@@ -211,7 +213,7 @@ def plot(
     trained = _load(model)
     highest = label_sentences(history.writings).filter(regex="^(id$|score_)").groupby("id").max()
     emotions = {name.removeprefix("score_"): column.to_numpy() for name, column in highest.items()}
-    with picture(output, "authors", (9, 6)) as figure:
+    with picture(output) as figure:
         draw_author(figure, *trained.trajectory(history), trained.alert_threshold, emotions)
 
 

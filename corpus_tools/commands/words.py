@@ -161,7 +161,8 @@ def plot(
     """Draw a table's top words, scores, principal components and clusters."""
     from spacy_suicide_sent.words.scores import load_scores
 
-    from ..figures import plots
+    from ..figures import words as plots
+    from ..figures.saving import picture
     from ..figures.word_tables import top_rows
 
     scores = load_scores(table)
@@ -171,7 +172,7 @@ def plot(
         "pca": lambda part: plots.draw_pca(part, scores),
         "clusters": lambda part: plots.draw_clusters(part, scores.words, *_clusters(scores, clusterer, centre)),
     }
-    with plots.picture(output, "words", (8, 7) if kind else (16, 14)) as figure:
+    with picture(output, (8, 7) if kind else (16, 14)) as figure:
         for name, part in [(kind, figure)] if kind else zip(_PICTURES, figure.subfigures(2, 2).flat, strict=True):
             draw[name](part)
 

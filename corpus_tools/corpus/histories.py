@@ -65,6 +65,7 @@ class _Post:
     text: str | None = None
     when: _Moment = _UNDATED
     label: int | None = None
+    class_name: str = ""
 
 
 def _moment(value: Any, place: str) -> _Moment:
@@ -101,9 +102,11 @@ def _table_post(record: Record, options: HistoryOptions, labelled: bool, alone: 
         author = record.place
     if author is None or not erisk.author_name(author):
         raise InputError(f"{record.place}: found no author; name their column with --author-column")
-    label = _label(cell(options.label_column, ["label"]), options.positive, record.place) if labelled else None
+    written = cell(options.label_column, ["label"]) if labelled else None
+    label = _label(written, options.positive, record.place)
     when = _moment(cell(options.order_column, _ORDER_COLUMNS), record.place)
-    return _Post(erisk.author_name(author), record.place, _with_title(record, cells.get("title")), when, label)
+    text, name = _with_title(record, cells.get("title")), "" if label is None else str(written).strip()
+    return _Post(erisk.author_name(author), record.place, text, when, label, name)
 
 
 def _with_title(record: Record, title: object) -> str:
@@ -170,7 +173,16 @@ class _Author:
 
     def history(self) -> History:
         writings = [post.text or "" for post in sorted(self.posts, key=attrgetter("when"))]
-        return History(self.name, writings, self.label, self.place)
+        written = next((post.class_name for post in self.posts if post.class_name), "")
+        return History(self.name, writings, self.label, self.place, written)
+
+
+def class_in_words(histories: Sequence[History], label: int, options: HistoryOptions) -> str:
+    """What the corpus calls class 0 or 1."""
+    names = {class_name(one.class_name): one.class_name for one in histories if one.label == label and one.class_name}
+    if options.positive is None or not names:
+        return f"{options.label_column or 'class'} {label}"
+    return f'"{names.popitem()[1]}"' if len(names) == 1 else "the other classes"
 
 
 def _author_of(post: _Post, authors: dict[str, _Author], similar: str | None) -> _Author:

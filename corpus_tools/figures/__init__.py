@@ -1,1 +1,1 @@
-"""Tables and pictures of the word-level and author-level results."""
+"""Figures for papers and for the report, and the word commands' tables."""

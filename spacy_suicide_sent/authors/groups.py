@@ -10,7 +10,6 @@ from scipy import stats
 from ..arrays import Array
 from ..dictionaries.tokens import WORD
 from ..errors import InputError
-from ..extras import require
 
 SEGMENT_WORDS = 200
 _ALPHA = 0.05
@@ -32,8 +31,21 @@ def critical_distance(size: int) -> float:
     return 1.031 / np.sqrt(size)
 
 
+def _cliffs_delta(positive: Array, negative: Array) -> dict[str, float]:
+    """With Cliff's asymmetric 95% interval, which is Wilson's for a sample of the size that has the same variance."""
+    from statsmodels.stats.nonparametric import rank_compare_2indep
+    from statsmodels.stats.proportion import proportion_confint
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ranks = rank_compare_2indep(positive, negative)
+    wins = ranks.prob1
+    # Groups that do not overlap, or that all tie, show no variance.
+    size = wins * (1 - wins) / ranks.var_prob if ranks.var_prob else min(len(positive), len(negative))
+    low, high = proportion_confint(wins * size, size, method="wilson")
+    return {"cliffs_delta": 2 * wins - 1, "cliffs_delta_low": 2 * low - 1, "cliffs_delta_high": 2 * high - 1}
+
+
 def _figures(positive: Array, negative: Array) -> dict[str, float]:
-    require("authors", "statsmodels")
     from statsmodels.stats.diagnostic import lilliefors
 
     groups = {"1": positive, "0": negative}
@@ -43,11 +55,10 @@ def _figures(positive: Array, negative: Array) -> dict[str, float]:
     freedom = len(positive) + len(negative) - 2
     spread = np.sqrt(sum(((values - values.mean()) ** 2).sum() for values in groups.values()) / freedom)
     varies = np.ptp(np.append(positive, negative)) > 0
-    wins = stats.mannwhitneyu(positive, negative, method="asymptotic").statistic
     difference = positive.mean() - negative.mean()
     figures |= {
         "hedges_g": difference / spread * (1 - 3 / (4 * freedom - 1)) if spread else np.nan,
-        "cliffs_delta": 2 * wins / (len(positive) * len(negative)) - 1,
+        **_cliffs_delta(positive, negative),
         "kruskal_p": stats.kruskal(positive, negative).pvalue if varies else np.nan,
         "tukey_p": stats.tukey_hsd(positive, negative).pvalue[0, 1] if spread else np.nan,
     }

@@ -13,12 +13,13 @@ _REMOVED = ("[removed]", "[deleted]", "[ removed by reddit ]", "[deleted by user
 
 @dataclass
 class History:
-    """`label` is 1, 0 or unknown. `place` is a file and position, for messages."""
+    """`label` is 1, 0 or unknown. `place` is a file and position, for messages. `class_name` is the label's cell."""
 
     author: str
     writings: list[str] = field(default_factory=list)
     label: int | None = None
     place: str = ""
+    class_name: str = ""
 
 
 def is_removed(text: str) -> bool:

@@ -202,7 +202,6 @@ def test_the_questionnaire_beats_the_median_on_answers_that_follow_the_label(fol
     assert [len(line.split()) for line in Path("out.txt").read_text().splitlines()] == [22] * len(HISTORIES)
 
 
-@pytest.mark.extras
 def test_pictures_and_the_group_table(folder):
     run("screen", "plot", folder, POSTS, "--author", HISTORIES[0].author, "-o", "author.svg")
     run("groups", POSTS, "-o", "groups.csv", "--plot", "groups.svg")
