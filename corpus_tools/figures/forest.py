@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from spacy_suicide_sent.errors import InputError
 
 from .estimates import Estimate, distinct
 from .style import (
+    BLACK,
     GREY,
     LINE_HEIGHT,
     LOOKS,
@@ -53,6 +54,7 @@ class Forest:
     axis_title: str
     is_signed: bool = False
     remarks: dict[str, str] = field(default_factory=dict)
+    colour_of: Callable[[str], str] | None = None
 
     def __post_init__(self) -> None:
         if len(self.groups) > MOST_GROUPS:
@@ -115,7 +117,10 @@ class Forest:
             own = [one for one in self.estimates if one.group == group]
             shift = number - (len(self.groups) - 1) / 2
             rows = [row_of[one.measure] + shift for one in own]
-            draw_points(axes, rows, own, LOOKS[number])
+            draw_points(axes, rows, own, LOOKS[number] | ({"color": GREY} if self.colour_of else {}))
+            if self.colour_of:
+                fill = {"c": [self.colour_of(one.measure) for one in own], "edgecolors": BLACK, "linewidths": 0.5}
+                axes.scatter([one.value for one in own], rows, clip_on=False, zorder=4, **fill)  # type: ignore[arg-type]
             for row, estimate in zip(rows, own, strict=True):
                 beside(axes, row, estimate.in_words(decimals), fontsize=SMALL)
         self._scale(axes, ticks=7)

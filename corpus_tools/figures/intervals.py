@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -56,10 +56,18 @@ def _correction(rows: Sequence[Fields], subject: str) -> str:
     return f"{subject} and their intervals are not corrected for errors in the labels."
 
 
-def draw_shares(figure: Figure, rows: Iterable[Fields], by: Sequence[str] = (), unit: str = "sentence") -> None:
-    """`unit` is sentence or document."""
+def draw_shares(
+    figure: Figure,
+    rows: Iterable[Fields],
+    by: Sequence[str] = (),
+    unit: str = "sentence",
+    colour_of: Callable[[str], str] | None = None,
+) -> None:
+    """`unit` is sentence or document. `colour_of` gives each label's colour, for a figure with no groups."""
     rows = _commonest_first(rows, unit)
-    forest = Forest([_share(row, by, unit) for row in rows], f"{unit.capitalize()}s with the label (%)")
+    forest = Forest(
+        [_share(row, by, unit) for row in rows], f"{unit.capitalize()}s with the label (%)", colour_of=colour_of
+    )
     draw_forests(figure, [forest], ", ".join(by))
     scales = _OWN_SCALES if forest.has_panels else ""
     add_note(figure, f"Lines are 95% confidence intervals. {_correction(rows, 'The shares')} {scales}")

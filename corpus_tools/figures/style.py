@@ -56,11 +56,15 @@ _LETTER_WIDTH = 0.066
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
-def shown(name: object, width: int = 28, lines: int = 3) -> str:
+def plain_text(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", printable(text))
+
+
+def shown(name: str, width: int = 28, lines: int = 3) -> str:
     """A user's name for something, wrapped. A very long one loses its middle, since names often differ at the end."""
     from rich.cells import cell_len
 
-    text = _NOT_IN_XML.sub("\ufffd", printable("" if name is None else name)) or "(blank)"
+    text = plain_text(name) or "(blank)"
     width = width * len(text) // max(cell_len(text), len(text))  # A Chinese letter is as wide as two others.
     if len(text) > width * lines:
         kept = (width * lines - 1) // 2
