@@ -32,6 +32,8 @@ class Estimate:
     def in_words(self, decimals: int) -> str:
         if math.isnan(self.value):
             return "no estimate"
+        if 0 < abs(self.value) < 10**-decimals:  # A rare label must not read as absent.
+            decimals += 1
         value, low, high = (f"{one:.{decimals}f}".replace("-", "−") for one in (self.value, self.low, self.high))
         return f"{value} (no interval)" if math.isnan(self.low + self.high) else f"{value} ({low} to {high})"
 

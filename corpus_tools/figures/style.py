@@ -40,6 +40,8 @@ SETTINGS = {
     "axes.spines.top": False,
     "axes.titlesize": "medium",
     "axes.titleweight": "bold",
+    "figure.constrained_layout.h_pad": 0.06,
+    "figure.constrained_layout.w_pad": 0.06,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],  # An SVG's viewer may lack the first; the second is as wide.
     "font.size": 8,
     "grid.color": "#DDDDDD",

@@ -91,7 +91,7 @@ Charts = SentenceCounts  # The page's templates still count for themselves.
 
 
 def _per_cent(share: float | None) -> float | None:
-    return None if share is None else round(100 * share, 1)
+    return None if share is None else round(100 * share, 2)
 
 
 def _shares_chart(records: Sequence[Record], counts: SentenceCounts, scheme: Scheme) -> Chart:
@@ -106,7 +106,7 @@ def _shares_chart(records: Sequence[Record], counts: SentenceCounts, scheme: Sch
         "and its 95% confidence interval."
     )
     if counts.frequency:
-        description += f" The commonest is {rows[0]['label']}, at {rows[0]['share (%)']}%."
+        description += f" The commonest is {rows[0]['label']}, at {rows[0]['share (%)']:.1f}%."
     draw = partial(draw_shares, rows=shares, colour_of=scheme.colour_of)
     return Chart.drawn("shares", "How common each label is", description, rows, draw)
 
