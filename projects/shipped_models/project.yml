@@ -10,7 +10,7 @@ vars:
 directories: ["work"]
 
 workflows:
-  all: [encoder, teach-network, network, teach-linear, assemble, install]
+  all: [encoder, teach-network, network, teach-linear, assemble, fingerprints, install]
 
 commands:
   - name: encoder
@@ -47,6 +47,13 @@ commands:
       - "python scripts/assemble.py ${vars.data} work --share ${vars.share}"
     deps: [scripts/assemble.py, work/encoder, work/network, work/network-scores]
     outputs: [work/models]
+
+  - name: fingerprints
+    help: "Take one-way fingerprints of the real training text, by which evaluate knows it"
+    script:
+      - "python scripts/build_fingerprints.py ${vars.data} work --share ${vars.share}"
+    deps: [scripts/build_fingerprints.py, scripts/sources.py, labels]
+    outputs: [work/models/training_text]
 
   - name: install
     help: "Copy the models into the package, and rebuild the table of word scores"
