@@ -9,7 +9,7 @@ import click
 from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 
-from . import annotating, authors, measuring, reviewing, rules, screening, training, words
+from . import annotating, authors, measuring, reviewing, rules, sampling, screening, shares, training, words
 from .signals import stopping_cleanly
 from .terminal import say
 
@@ -22,8 +22,8 @@ COMMANDS = [
     training.template,
     measuring.evaluate,
     measuring.agree,
-    measuring.shares,
-    reviewing.sample,
+    shares.shares,
+    sampling.sample,
     reviewing.review,
     rules.rules,
     words.words,

@@ -72,6 +72,7 @@ MODELS = "default, fast, encoder, constructs, rules, or a folder made by train."
 model = click.option("--model", default="default", help=MODELS)
 models = click.option("--model", multiple=True, default=["default"], help=f"{MODELS} Repeat for other schemes.")
 group_by = click.option("--group-by", metavar="COLUMN", help="Keep documents with the same value together.")
+drop_repeats = click.option("--drop-repeats", is_flag=True, help="Leave out placeholders and copies of a text.")
 to_format = click.option("--to", "kind", type=click.Choice(WRITTEN_FORMATS), help="If the output's name does not say.")
 rows = click.option("--rows", type=click.Choice(["sentence", "document"]), help="What a table's row holds.")
 sentences = click.option(

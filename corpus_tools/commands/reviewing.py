@@ -1,4 +1,4 @@
-"""The commands that make sheets for people to label."""
+"""The command that lists labels to check, and applies the corrections."""
 
 from __future__ import annotations
 
@@ -24,43 +24,6 @@ _WORTH_LABELLING = 200
 _QUESTIONS = 50
 # Questions are picked from so much of a corpus, about 5,000 sentences, so that a round takes seconds.
 _CHARACTERS_TO_ASK_FROM = 400_000
-
-
-@click.command()
-@shared.corpora
-@shared.output("The sheet, or a Label Studio .json file.", required=True)
-@click.option("-n", "--size", type=click.IntRange(1), default=50, help="How many documents.")
-@click.option("--keep", multiple=True, metavar="COLUMN", help="A column to show beside the text. Repeatable.")
-@shared.seed
-@shared.sentences
-@shared.reading
-def sample(
-    inputs: tuple[Path, ...],
-    output: Path,
-    size: int,
-    keep: tuple[str, ...],
-    seed: int,
-    sentences: str | None,
-    options: ReadOptions,
-) -> None:
-    """Draw a blind random sample of documents to label.
-
-    Replace each "?" with the sentence's labels, or with "none". Then give the sheet to evaluate.
-    """
-    from spacy_suicide_sent.output import refuse_existing
-
-    from ..corpus.files import read_strictly, write_corpus
-    from ..evaluation.sampling import blind_sample
-
-    check_output(output, inputs)
-    refuse_existing(output)
-    records = with_progress(read_strictly(inputs, replace(options, for_labelling=True), warn))
-    drawn = blind_sample(records, size, seed, sentences or "auto", keep)
-    if not drawn:
-        raise InputError(f"{inputs[0]}: found no English sentence to draw")
-    write_corpus(drawn, output)
-    total = sum(len(fields["sentences"]) for fields in drawn)
-    say(f"Wrote {total:,} sentences of {len(drawn):,} documents to {output}")
 
 
 @click.command()
@@ -147,7 +110,7 @@ def _questions(records: list[Record], name: str, pipeline: AnnotatorSettings, mo
 
     from ..annotation.predictions import predicted_afresh
     from ..corpus.records import gold_is_of_another_scheme
-    from ..evaluation.sampling import random_part
+    from ..training.random_part import random_part
     from ..training.review import worth_asking
 
     model, wanted = load_model(pipeline.model), clean_label(name)

@@ -1,17 +1,12 @@
 """Reads authors' histories, from eRisk folders or from tables of posts."""
 
-import math
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import timezone
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import pandas as pd
+from typing import Any
 
 from spacy_suicide_sent.authors.screening.histories import History, writing_text
 from spacy_suicide_sent.errors import InputError
@@ -20,17 +15,12 @@ from ..formats import erisk
 from ..formats.base import ReadOptions
 from ..formats.columns import column_key
 from .files import Warn, read_strictly
-from .labelled_texts import MISSING, class_name
+from .labelled_texts import class_name
+from .post_details import AUTHOR_COLUMNS, NOBODY, ORDER_COLUMNS, UNDATED, Moment, author_key, moment_of
 from .records import Record
 
-_AUTHOR_COLUMNS = ("author", "author_id", "user", "user_id", "username", "subject", "nick", "participant")
-_ORDER_COLUMNS = ("order", "date", "timestamp", "created_utc", "created_at", "time")
 _FLAGS = {"0": 0, "1": 1, "false": 0, "true": 1, "no": 0, "yes": 1}
 _TRUTH_FILE = re.compile(r".*truth.*\.txt", re.IGNORECASE)
-# What exports put where an account is gone or hidden, and so the name of many people. PRAW gives "None".
-_NOBODY = ("[deleted]", "[removed]", "[unknown]", "[anonymous]", "Deleted User", "Deleted Account", "None", *MISSING)
-# What a name gains or loses in being typed again or passed through a spreadsheet.
-_NOT_OF_THE_NAME = re.compile(r"^/?u/|^@|(?<=\d)\.0$|[.,;:]$|[\s\u200b-\u200f\u2060\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -48,14 +38,6 @@ class HistoryOptions:
     similar_authors: str | None = None
 
 
-class _Moment(NamedTuple):
-    value: float
-    kind: str
-
-
-_UNDATED = _Moment(0, "none")
-
-
 @dataclass(slots=True)
 class _Post:
     """One with no `text` only tells of its author."""
@@ -63,22 +45,15 @@ class _Post:
     author: str
     place: str
     text: str | None = None
-    when: _Moment = _UNDATED
+    when: Moment = UNDATED
     label: int | None = None
     class_name: str = ""
 
 
-def _moment(value: Any, place: str) -> _Moment:
-    if not (written := "" if value is None else str(value).strip()):
-        return _UNDATED
-    with suppress(ValueError):
-        if math.isfinite(number := float(written)):
-            return _Moment(number, "number")
-    with suppress(ValueError):
-        if re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", written):  # 01/02/2020 could be either month.
-            moment = pd.Timestamp(written)
-            return _Moment((moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp(), "date")
-    raise InputError(f"{place}: give the order as a number, or a date with the year first: 2020-01-31")
+def _moment(value: Any, place: str) -> Moment:
+    if (moment := moment_of(value)) is None:
+        raise InputError(f"{place}: give the order as a number, or a date with the year first: 2020-01-31")
+    return moment
 
 
 def _label(value: Any, positive: str | None, place: str) -> int | None:
@@ -97,14 +72,14 @@ def _table_post(record: Record, options: HistoryOptions, labelled: bool, alone: 
     def cell(named: str | None, usual: Sequence[str]) -> Any:
         return record.value(named) if named else next((cells[name] for name in usual if name in cells), None)
 
-    author = cell(options.author_column, _AUTHOR_COLUMNS)
+    author = cell(options.author_column, AUTHOR_COLUMNS)
     if author is None and alone:
         author = record.place
     if author is None or not erisk.author_name(author):
         raise InputError(f"{record.place}: found no author; name their column with --author-column")
     written = cell(options.label_column, ["label"]) if labelled else None
     label = _label(written, options.positive, record.place)
-    when = _moment(cell(options.order_column, _ORDER_COLUMNS), record.place)
+    when = _moment(cell(options.order_column, ORDER_COLUMNS), record.place)
     text, name = _with_title(record, cells.get("title")), "" if label is None else str(written).strip()
     return _Post(erisk.author_name(author), record.place, text, when, label, name)
 
@@ -166,7 +141,7 @@ class _Author:
         if post.text is None:
             return
         if self.posts and post.when.kind != self.posts[0].when.kind:
-            if _UNDATED in (post.when, self.posts[0].when):
+            if UNDATED in (post.when, self.posts[0].when):
                 raise InputError(f"{post.place}: only some of this author's writings have a date or an order")
             raise InputError(f"{post.place}: some of this author's writings are ordered by number, and some by date")
         self.posts.append(post)
@@ -187,7 +162,7 @@ def class_in_words(histories: Sequence[History], label: int, options: HistoryOpt
 
 def _author_of(post: _Post, authors: dict[str, _Author], similar: str | None) -> _Author:
     """Reddit takes "wren" and "Wren" for one person, but in other ids the case counts."""
-    key = post.author if similar == "separate" else _NOT_OF_THE_NAME.sub("", post.author.casefold())
+    key = post.author if similar == "separate" else author_key(post.author)
     if key not in authors:
         authors[key] = _Author(post.author, post.place)
     if authors[key].name != post.author and similar != "merge":
@@ -213,7 +188,7 @@ def read_histories(
     unattributed = []
     for path in paths:
         for post in _posts(path, reading or ReadOptions(), options, labelled, alone, warn):
-            if post.author in _NOBODY:
+            if post.author in NOBODY:
                 unattributed.append(post.place)
             else:
                 _author_of(post, authors, options.similar_authors).add(post, truth.get(post.author))

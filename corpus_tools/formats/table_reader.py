@@ -8,7 +8,7 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import clean_label
 
 from . import label_studio, reddit
-from .base import Item, Source
+from .base import Fields, Item, Source
 from .columns import ID_COLUMNS, find_columns, is_weak_name, reads_as_writing, text_columns
 from .extra_rows import data_rows
 from .label_studio_tasks import is_flat_export
@@ -99,6 +99,12 @@ def _records(table: Table, source: Source, is_small: bool) -> Iterator[Item]:
         else:
             record.part_of = f"{source} {name}" if name else None
             yield record
+
+
+def read_cells(rows: list[Fields], source: Source) -> Iterator[Item]:
+    """From rows that are already in memory, as a data frame's are."""
+    numbered = (Row(f"{source}, row {number}", cells) for number, cells in enumerate(rows, 1))
+    return _records(Table(list(rows[0]) if rows else [], numbered, has_crlf=False), source, is_small=True)
 
 
 def _is_a_row_of_data(names: list[str]) -> bool:

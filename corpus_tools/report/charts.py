@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from spacy_suicide_sent.schemes import Scheme
 
 from ..corpus.records import Record
-from ..evaluation.shares import share_rows
 from ..figures.heat_maps import HeatMap, draw_heat_map
 from ..figures.inline import inline_svg
 from ..figures.intervals import draw_shares
 from ..figures.saving import new_figure
 from ..formats.base import Fields
+from ..statistics.shares import share_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

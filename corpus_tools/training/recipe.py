@@ -20,9 +20,9 @@ from ..annotation.batches import batches
 from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import to_gold_doc, to_predicted_doc
 from ..corpus.records import Record, gold_is_of_another_scheme
-from ..evaluation.sampling import random_part
 from ..evaluation.scores import labelled
 from ..formats.base import Fields
+from .random_part import random_part
 
 _BACKGROUND_CHARACTERS = 1_000_000
 _PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab", "suicide_sent"}

@@ -7,7 +7,7 @@ import pytest
 from conftest import EXAMPLES, TEST, note, read_jsonl, run, write_jsonl
 
 from corpus_tools.evaluation.agreement import alpha
-from corpus_tools.evaluation.shares import clustered_share
+from corpus_tools.statistics.shares import clustered_share
 
 
 def corpus(name, *label_lists, **fields):

@@ -1,0 +1,1 @@
+"""Shares and comparisons for a paper. The methods are in docs/statistics.md."""
