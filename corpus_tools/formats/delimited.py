@@ -16,7 +16,7 @@ from spacy_suicide_sent.text.decoding import LONGEST_LINE
 from .base import Source
 from .columns import column_key
 from .headers import HEADER_WITHIN, IsHeader, filled_columns, find_header, is_plainly_a_header
-from .sheets import Batches, Column, Grid, Line, TableFormat, flat
+from .sheets import Batches, Column, Grid, Line, TableFormat, flat, rendered
 
 _DELIMITERS = ",;\t|"
 _FEWEST_FOR_A_PATTERN = 3
@@ -143,7 +143,7 @@ def _lines(lines: Iterable[str], header: _Header, is_padded: bool, source: Sourc
 
 def _unguarded(lines: Iterable[Line | InputError]) -> Iterator[Line | InputError]:
     for line in lines:
-        if isinstance(line, Line):
+        if isinstance(line, Line) and "\n'" in "\n".join(["", *line.cells]):  # Few rows have such a cell.
             line = Line(line.number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in line.cells])
         yield line
 
@@ -166,25 +166,25 @@ def _read(usual_delimiter: str, source: Source, is_header: IsHeader) -> Grid | N
     return Grid(header.cells, _unguarded(lines) if is_ours else lines, has_crlf, len(header.cells) == 1)
 
 
-def _guarded(value: Any) -> Any:
-    if type(value) is not str:
-        return flat(value)
-    return "'" + value if _FORMULA.match(value) else value
+def _cell(delimiter: str, value: Any) -> str:
+    if type(value) is str:
+        text = "'" + value if value[:1] in _FORMULA_STARTS and _FORMULA.match(value) else value
+    else:
+        text = "" if (value := flat(value)) is None else str(value)
+    if delimiter in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def _write(delimiter: str, path: Path, columns: list[Column], batches: Batches) -> None:
+    """As `csv.writer` would, but a column at a time, which is quicker."""
     # Excel needs a byte-order mark to read UTF-8. Some other readers trip on one.
     encoding = "utf-8" if all(column.is_ascii for column in columns) else "utf-8-sig"
-    with_text = [position for position, column in enumerate(columns) if column.types & {str, list, dict, tuple}]
     with path.open("w", encoding=encoding, newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
-        writer.writerow(_guarded(column.name) for column in columns)
-        for row in chain.from_iterable(batches()):
-            for position in with_text:
-                cell = row[position]
-                if cell is not None and (type(cell) is not str or cell[:1] in _FORMULA_STARTS):
-                    row[position] = _guarded(cell)
-            writer.writerow(row)
+        for batch in chain([[[column.name] for column in columns]], batches()):
+            rows = zip(*(rendered(cells, partial(_cell, delimiter)) for cells in batch), strict=True)
+            # A lone blank cell needs quotes, or its row would be an empty line.
+            file.write("".join([(delimiter.join(row) or '""') + "\r\n" for row in rows]))
 
 
 CSV = TableFormat(partial(_read, ","), partial(_write, ","))

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from .base import Fields
+from .base import Fields, to_json
 
 ENTITY_KEYS = ("entities", "gold_entities")
 
@@ -16,11 +16,13 @@ def are_spans(value: Any) -> bool:
     )
 
 
-def by_sentence(entities: list[Fields], starts: list[int]) -> list[list[Fields]]:
+def cells_by_sentence(entities: list[Fields], starts: list[int]) -> list[str | None]:
+    if not entities:
+        return [None] * len(starts)
     found: list[list[Fields]] = [[] for _ in starts]
     for entity in entities:
         found[max(bisect_right(starts, entity["start"]) - 1, 0)].append(entity)
-    return found
+    return [to_json(own).decode() if own else None for own in found]
 
 
 def parse_entities(cell: Any, shift: int = 0) -> list[Fields] | None:

@@ -60,7 +60,7 @@ def _types(columns: list[Column], batches: Batches) -> list[pa.DataType]:
         if known[position] is None and column.types and _is_exact(column)
     }
     for batch in batches() if inferred else ():
-        widened = {position: _widened(kind, [row[position] for row in batch]) for position, kind in inferred.items()}
+        widened = {position: _widened(kind, batch[position]) for position, kind in inferred.items()}
         inferred = {position: kind for position, kind in widened.items() if kind is not None}
     return [inferred.get(position, pa.string()) if kind is None else kind for position, kind in enumerate(known)]
 
@@ -75,7 +75,7 @@ def _write(path: Path, columns: list[Column], batches: Batches) -> None:
         for batch in batches():
             arrays = [
                 list(map(_as_text, cells)) if field.type == pa.string() and column.types != {str} else cells
-                for field, column, cells in zip(schema, columns, zip(*batch, strict=True), strict=True)
+                for field, column, cells in zip(schema, columns, batch, strict=True)
             ]
             writer.write_table(pa.table(arrays, schema=schema))
 

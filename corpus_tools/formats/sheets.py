@@ -55,8 +55,10 @@ class Column:
     is_ascii: bool = True
 
 
-# Gives the rows, in batches, as often as it is called.
-Batches = Callable[[], Iterator[list[list[Any]]]]
+# Some rows, as each column's cells.
+Batch = list[list[Any]]
+# Gives the whole table, as often as it is called.
+Batches = Callable[[], Iterator[Batch]]
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,15 @@ def flat(value: Any) -> Any:
     if value != value:
         return None
     return to_json(value).decode() if isinstance(value, list | dict | tuple) else value
+
+
+def rendered(cells: list[Any], render: Callable[[Any], str]) -> list[str]:
+    """Scores, labels and a document's details recur, so each is rendered once."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if len(kinds) > 1 or not kinds <= {str, int, float, bool}:  # As keys, 1 and True are one, and a list is none.
+        return list(map(render, cells))
+    known = {cell: render(cell) for cell in set(cells)}
+    return list(map(known.__getitem__, cells))
 
 
 def _column_names(header: Sequence[Any], source: Source) -> list[str]:
@@ -155,9 +166,9 @@ def _rows(grid: Grid, names: list[str], source: Source) -> Iterator[Row | InputE
             yield line
             continue
         place, cells = f"{where}:{line.number}", line.cells
-        if all(map(is_blank, cells)) and not (grid.keeps_blank_rows and cells):
+        if not (grid.keeps_blank_rows and cells) and all(map(is_blank, cells)):
             continue
-        if not all(map(is_blank, cells[width:])):
+        if len(cells) > width and not all(map(is_blank, cells[width:])):
             yield InputError(f"{place}: more cells than columns; put text that holds the separator in quotes")
         elif len(cells) < fewest:
             yield InputError(f"{place}: the row ends before its text; put text that holds a line break in quotes")

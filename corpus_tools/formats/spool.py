@@ -3,14 +3,16 @@
 import pickle
 import tempfile
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 
 from .labels import UNLABELLED
-from .sheets import Column, table_format
+from .sheets import Batch, Column, table_format
 
 _ROWS_AT_ONCE = 4000
 
@@ -23,9 +25,26 @@ class NamedRow(NamedTuple):
 class _Run(NamedTuple):
     """Neighbouring rows that have the same columns, and the number of each one's document."""
 
-    names: tuple[str, ...]
-    rows: list[list[Any]]
+    cells_by_column: dict[str, tuple[Any, ...]]
     documents: list[int]
+
+    def cells(self, name: str) -> Sequence[Any]:
+        """Also of a column that only other rows have."""
+        if name in self.cells_by_column:
+            return self.cells_by_column[name]
+        if name == "document_number":
+            return self.documents
+        if name == "sentence":
+            return self.cells("text")
+        return [UNLABELLED if name in ("gold", "labels") else None] * len(self.documents)
+
+
+def _runs(rows: list[NamedRow], documents: list[int]) -> Iterator[_Run]:
+    start = 0
+    for names, alike in groupby(rows, attrgetter("names")):
+        cells = [row.cells for row in alike]
+        yield _Run(dict(zip(names, zip(*cells, strict=True), strict=True)), documents[start : start + len(cells)])
+        start += len(cells)
 
 
 class _Spool:
@@ -35,26 +54,24 @@ class _Spool:
         self.columns: dict[str, Column] = {}
 
     def fill(self, documents: Iterable[list[NamedRow]]) -> None:
-        runs: list[_Run] = []
-        waiting = 0
+        waiting: list[NamedRow] = []
+        numbers: list[int] = []
         for number, rows in enumerate(documents, 1):
-            for names, cells in rows:
-                if names[0] == "id" and cells[0] is None:
-                    cells[0] = number
-                if not runs or runs[-1].names != names:
-                    runs.append(_Run(names, [], []))
-                runs[-1].rows.append(cells)
-                runs[-1].documents.append(number)
+            if rows[0].names[0] == "id" and rows[0].cells[0] is None:
+                for row in rows:
+                    row.cells[0] = number
             self._id_hashes.append(hash(str(rows[0].cells[0]).strip()))
-            if (waiting := waiting + len(rows)) >= _ROWS_AT_ONCE:
-                self._store(runs)
-                runs, waiting = [], 0
-        if runs:
-            self._store(runs)
+            waiting += rows
+            numbers += [number] * len(rows)
+            if len(waiting) >= _ROWS_AT_ONCE:
+                self._store(list(_runs(waiting, numbers)))
+                waiting, numbers = [], []
+        if waiting:
+            self._store(list(_runs(waiting, numbers)))
 
     def _store(self, runs: list[_Run]) -> None:
         for run in runs:
-            for name, cells in zip(run.names, zip(*run.rows, strict=True), strict=True):
+            for name, cells in run.cells_by_column.items():
                 column = self.columns.get(name) or self.columns.setdefault(name, Column(name, is_ascii=name.isascii()))
                 column.types.update(map(type, cells))
                 if column.is_ascii and not column.types.isdisjoint((str, list, dict, tuple)):
@@ -73,19 +90,11 @@ class _Spool:
         if len(np.unique(self._id_hashes)) < len(self._id_hashes):
             self.columns = {"id": columns["id"], "document_number": Column("document_number", {int}), **columns}
 
-    def _aligned(self, run: _Run) -> Iterator[list[Any]]:
-        for document, cells in zip(run.documents, run.rows, strict=True):
-            row = {"gold": UNLABELLED, "labels": UNLABELLED, "document_number": document}
-            row.update(zip(run.names, cells, strict=True))
-            row.setdefault("sentence", row.get("text"))
-            yield [row.get(name) for name in self.columns]
-
-    def batches(self) -> Iterator[list[list[Any]]]:
+    def batches(self) -> Iterator[Batch]:
         self._file.seek(0)
-        names = tuple(self.columns)
         for _ in range(self._batches):
             runs = pickle.load(self._file)
-            yield [row for run in runs for row in (run.rows if run.names == names else self._aligned(run))]
+            yield [list(chain.from_iterable(run.cells(name) for run in runs)) for name in self.columns]
 
 
 def write_table(kind: str, documents: Iterable[list[NamedRow]], path: Path, holds_records: bool = True) -> None:

@@ -11,7 +11,7 @@ from ..corpus.provenance import PROVENANCE
 from ..corpus.records import is_prediction, sentences_in, source_name
 from .base import Fields, Writer, to_json
 from .columns import SCORE
-from .entity_cells import ENTITY_KEYS, are_spans, by_sentence
+from .entity_cells import ENTITY_KEYS, are_spans, cells_by_sentence
 from .labels import labels_cell
 from .spool import NamedRow, write_table
 
@@ -75,34 +75,39 @@ def _sentence_columns(
     return (*own, *renamed, *scores, *last)
 
 
+def _spacing(before: str, after: str, is_last: bool) -> str | None:
+    if not before and after == ("" if is_last else "\n"):
+        return None
+    return '[""," "]' if not before and after == " " else to_json([before, after]).decode()
+
+
 def sentence_rows(fields: Fields) -> list[NamedRow]:
     """A text with no sentences keeps one row. `spacing` holds what lies between sentences, if not a line break."""
     text, details, predicted = fields["text"], metadata(fields), is_prediction(fields)
     all_foreign = bool(details.pop("not_english", False))
     sentences = fields.get("sentences") or [{"start": 0, "end": len(text) if text.strip() else 0}]
     starts = [sentence["start"] for sentence in sentences]
-    entities = {key: by_sentence(found, starts) for key, found in _entities(fields).items()}
-    detail_names, rows = tuple(details), []
+    entities = {key: cells_by_sentence(found, starts) for key, found in _entities(fields).items()}
+    name, detail_names, detail_cells, rows = fields.get("id"), tuple(details), tuple(details.values()), []
     for number, (sentence, following) in enumerate(zip(sentences, [*starts[1:], None], strict=True)):
         start, end = sentence["start"], sentence["end"]
-        own = {"id": fields.get("id"), "sentence_number": number + 1, "sentence": text[start:end]}
-        own["labels"] = labels_cell(sentence.get("labels", None if end > start else []))
+        labels = labels_cell(sentence.get("labels", None if end > start else []))
+        own = {"id": name, "sentence_number": number + 1, "sentence": text[start:end], "labels": labels}
         if "gold" in sentence:
             own["gold"] = labels_cell(sentence["gold"])
         if predicted or "evidence" in sentence:
-            own["evidence"] = evidence_in_words(sentence.get("evidence") or "")
+            own["evidence"] = evidence_in_words(evidence) if (evidence := sentence.get("evidence")) else ""
         if not _SENTENCE_KEYS.issuperset(sentence):
             own |= _sentence_details(sentence)
-        around = text[:start] if number == 0 else "", text[end:following]
-        is_usual = around == ("", "" if following is None else "\n")
-        last = {"start": start, "end": end, "spacing": None if is_usual else to_json(around).decode()}
-        for key, found in entities.items():
-            last[key] = to_json(found[number]).decode() if found[number] else None
+        spacing = _spacing("" if number else text[:start], text[end:following], following is None)
+        last = {"start": start, "end": end, "spacing": spacing}
+        for key in entities:
+            last[key] = entities[key][number]
         if all_foreign or sentence.get("not_english"):
             last["not_english"] = True
         scores = sentence.get("scores") or {}
         names = _sentence_columns(tuple(own), detail_names, tuple(scores), tuple(last))
-        rows.append(NamedRow(names, [*own.values(), *details.values(), *scores.values(), *last.values()]))
+        rows.append(NamedRow(names, [*own.values(), *detail_cells, *scores.values(), *last.values()]))
     return rows
 
 

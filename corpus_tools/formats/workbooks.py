@@ -1,12 +1,8 @@
-"""Excel's workbooks. Text always stays text."""
+"""Reads Excel's workbooks."""
 
-import re
 import warnings
 import zlib
 from collections.abc import Iterator
-from datetime import date, datetime
-from itertools import chain
-from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
@@ -14,15 +10,13 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from spacy_suicide_sent.errors import InputError
 
+from . import workbook_writer
 from .base import Source
 from .columns import cell_text, text_columns
 from .headers import HEADER_WITHIN, IsHeader, filled_columns, find_header
-from .sheets import Batches, Column, Grid, Line, TableFormat, flat
+from .sheets import Grid, Line, TableFormat
 
-_MOST_ROWS, _MOST_IN_A_CELL = 1_048_576, 32_767
-_EXACT_BELOW = 10**15  # Excel keeps 15 digits of a number.
-_FIRST_SURE_YEAR = 1901  # It has no dates before 1900, and has that year wrong.
-_FORMULA_OR_ERROR = re.compile(rb'<f[ >]| t="e"')
+_FORMULA_OR_ERROR = (b"<f>", b"<f ", b' t="e"')
 
 
 def _has_formulas(file: BinaryIO) -> bool:
@@ -31,7 +25,7 @@ def _has_formulas(file: BinaryIO) -> bool:
         sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml")]
         if not sheets:
             raise BadZipFile
-        return any(_FORMULA_OR_ERROR.search(archive.read(name)) for name in sheets)
+        return any(sign in xml for xml in map(archive.read, sheets) for sign in _FORMULA_OR_ERROR)
 
 
 def _stored_cells(file: BinaryIO, sheet: str, computed: bool) -> Iterator[Any]:
@@ -76,8 +70,9 @@ def _fill_merged_cells(rows: list[list[Any]], sheet: CalamineSheet, header: int,
     return sharing_text
 
 
-def _plain(cell: Any) -> Any:
-    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**63 else cell
+def _plain(cells: list[Any]) -> list[Any]:
+    """A workbook holds whole numbers as it does fractions."""
+    return [int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**63 else cell for cell in cells]
 
 
 def _sheet_with_header(file: BinaryIO, source: Source, is_header: IsHeader) -> tuple[CalamineSheet, int] | None:
@@ -117,50 +112,10 @@ def _read(source: Source, is_header: IsHeader) -> Grid | None:
     lines = (
         InputError(f"{source}:{row + 1}: the text's cell is merged with the one above; give each text one row")
         if row in sharing_text
-        else Line(row + 1, list(map(_plain, rows[row])))
+        else Line(row + 1, _plain(rows[row]))
         for row in range(header + 1, len(rows))
     )
-    return Grid(list(map(_plain, rows[header])), lines)
+    return Grid(_plain(rows[header]), lines)
 
 
-def _is_excel_date(value: Any) -> bool:
-    return isinstance(value, date) and value.year >= _FIRST_SURE_YEAR and not getattr(value, "tzinfo", None)
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if len(text) > _MOST_IN_A_CELL // 2 and len(text.encode("utf-16-le")) > 2 * _MOST_IN_A_CELL:
-        raise InputError(
-            f"row {row + 1}: an xlsx cell holds {_MOST_IN_A_CELL:,} characters, an emoji as two; write CSV"
-        )
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for markup of its own.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    else:
-        sheet.write_string(row, column, text)
-
-
-def _write(path: Path, columns: list[Column], batches: Batches) -> None:
-    from xlsxwriter import Workbook
-
-    names = [column.name for column in columns]
-    with Workbook(path, {"constant_memory": True, "tmpdir": str(path.parent), "nan_inf_to_errors": True}) as workbook:
-        sheet, wrapped = workbook.add_worksheet(), workbook.add_format({"text_wrap": True, "valign": "top"})
-        day, moment = (workbook.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
-        sheet.freeze_panes(1, 0)
-        for position, column in enumerate(columns):
-            if column.name in ("sentence", "text"):
-                sheet.set_column(position, position, 70, wrapped)
-            else:
-                sheet.set_column(position, position, max(20 if datetime in column.types else 12, len(column.name) + 2))
-        for number, row in enumerate(chain([names], chain.from_iterable(batches()))):
-            if number == _MOST_ROWS:
-                raise InputError(f"xlsx holds {_MOST_ROWS:,} rows; write CSV or Parquet instead")
-            for position, value in enumerate(map(flat, row)):
-                if isinstance(value, bool | float) or (isinstance(value, int) and abs(value) < _EXACT_BELOW):
-                    sheet.write(number, position, value)
-                elif _is_excel_date(value):
-                    sheet.write_datetime(number, position, value, moment if isinstance(value, datetime) else day)
-                elif value is not None:
-                    _write_text(sheet, number, position, str(value))
-
-
-XLSX = TableFormat(_read, _write)
+XLSX = TableFormat(_read, workbook_writer.write)
