@@ -51,6 +51,8 @@ def reads_as_writing(cell: str) -> bool:
 
 
 def cell_text(cell: Any) -> str:
+    if type(cell) is str:
+        return cell
     is_missing = cell is None or (isinstance(cell, float) and cell != cell)
     return "" if is_missing else str(cell)
 

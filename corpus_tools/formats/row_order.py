@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from spacy_suicide_sent.errors import InputError
 
@@ -15,6 +14,10 @@ _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 
 def _sentence_number(row: Row) -> float | None:
     return cell_number(row.cells["sentence_number"]) if "sentence_number" in row.cells else None
+
+
+def _follows(before: float | None, number: float | None) -> bool:
+    return before is None or number is None or number > before or (number == before and number > 1)
 
 
 @dataclass(frozen=True)
@@ -29,17 +32,20 @@ class RowOrder:
     def continues(self, earlier: Row, row: Row) -> bool:
         if not (document := self.document(row)) or document != self.document(earlier):
             return False
-        before, number = _sentence_number(earlier), _sentence_number(row)
-        return before is None or number is None or number > before or (number == before and number > 1)
+        return _follows(_sentence_number(earlier), _sentence_number(row))
 
     def is_in_order(self, rows: Sequence[Row]) -> bool:
         """Whether each document's rows lie together, numbered from the first."""
-        firsts = [*rows[:1], *(row for earlier, row in pairwise(rows) if not self.continues(earlier, row))]
-        repeats = (
-            self.continues(earlier, row) and _sentence_number(earlier) == _sentence_number(row)
-            for earlier, row in pairwise(rows)
-        )
-        return all(_sentence_number(row) in (0, 1) for row in firsts) and not any(repeats)
+        document, before = "", None
+        for row in rows:
+            name, number = self.document(row), _sentence_number(row)
+            if name and name == document and _follows(before, number):
+                if number == before:
+                    return False
+            elif number not in (0, 1):
+                return False
+            document, before = name, number
+        return True
 
     def restored(self, rows: list[Row]) -> list[Row] | None:
         """Each document's rows together and in order again after a sort, if their numbers allow it."""

@@ -1,8 +1,10 @@
 """Makes a record of a document's rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
+from math import isnan
 from typing import Any
 
 import orjson
@@ -20,6 +22,7 @@ from .sheets import Row
 
 _RECORD_KEYS = ("id", "text", "sentences", "entities", "model")
 _SENTENCE_KEYS = ("start", "end", "labels", "gold", "scores", "evidence")
+_MOST_CELLS_REMEMBERED = 10_000
 
 
 def _number(cell: Any, column: str, place: str) -> float:
@@ -49,6 +52,7 @@ class RecordMaker:
     names: Sequence[str]
     options: ReadOptions
     has_crlf: bool
+    _parsed: dict[str, list[str] | None] = field(default_factory=dict)
 
     @cached_property
     def _is_ours(self) -> bool:
@@ -58,6 +62,10 @@ class RecordMaker:
     @cached_property
     def _score_columns(self) -> list[str]:
         return [name for name in self.names if name.startswith(SCORE)]
+
+    @cached_property
+    def _scored_labels(self) -> list[str]:
+        return [name.removeprefix(SCORE) for name in self._score_columns]
 
     def record(self, rows: list[Row], default_id: str) -> Record:
         layout, first = self.layout, rows[0]
@@ -126,8 +134,9 @@ class RecordMaker:
         row.cells.pop("sentence_number", None)
         if not self._is_ours:
             return 0
-        written, _, _ = (row.cells.pop(name, None) for name in ("start", "end", "document_number"))
-        return 0 if (old := cell_number(written)) is None else start - int(old)
+        row.cells.pop("end", None)
+        row.cells.pop("document_number", None)
+        return 0 if (old := cell_number(row.cells.pop("start", None))) is None else start - int(old)
 
     def _entities(self, rows: list[Row], shifts: list[int]) -> Fields:
         found: Fields = {}
@@ -149,25 +158,45 @@ class RecordMaker:
             raise InputError(f"{row.place}: the column {unclear[0]} must hold 1 or 0")
         return sorted(label for label, one in marks.items() if one in YES)
 
+    def _labels(self, cell: Any, place: str) -> list[str] | None:
+        """Most rows have one of a few cells, so each is parsed once."""
+        if type(cell) is not str or len(self._parsed) > _MOST_CELLS_REMEMBERED:
+            return parse_labels(cell, place, self.options.scheme)
+        if cell not in self._parsed:
+            self._parsed[cell] = parse_labels(cell, place, self.options.scheme)
+        labels = self._parsed[cell]
+        return None if labels is None else labels.copy()
+
+    def _scores(self, cells: list[Any], place: str) -> dict[str, float]:
+        with suppress(ValueError, TypeError):  # Unless a spreadsheet has been at them, they are all plain numbers.
+            scores = dict(zip(self._scored_labels, map(float, cells), strict=True))
+            if not isnan(sum(scores.values())):
+                return scores
+        filled = [(label, cell) for label, cell in zip(self._scored_labels, cells, strict=True) if cell_text(cell)]
+        return {label: _number(cell, SCORE + label, place) for label, cell in filled}
+
     def _results(self, row: Row, is_predicted: bool) -> Fields:
         cells, place, scheme = row.cells, row.place, self.options.scheme
         results: Fields = {}
         if self.layout.labels:
             cell = cells.pop(self.layout.labels)
             is_zero = self.layout.has_named_labels and mark(cell) == "0" and "0" not in (*scheme.names, *scheme.codes)
-            results["labels"] = [] if is_zero else parse_labels(cell, place, scheme)
-        elif self.layout.flags:
-            results["labels"] = self._flagged(row)
+            labels = [] if is_zero else self._labels(cell, place)
+        else:
+            labels = self._flagged(row) if self.layout.flags else None
+        if labels is not None:
+            results["labels"] = labels
         if self.layout.predicted:
             gold, evidence = cells.pop("gold", UNLABELLED), cells.pop("evidence", None)
-            scores = {name: cell for name in self._score_columns if (cell := cells.pop(name)) not in (None, "")}
+            scores = list(map(cells.pop, self._score_columns))
             if is_predicted:
-                results["gold"] = parse_labels(gold, place, scheme)
+                if (gold := self._labels(gold, place)) is not None:
+                    results["gold"] = gold
                 results["evidence"] = evidence or ""
-                results["scores"] = {name.removeprefix(SCORE): _number(scores[name], name, place) for name in scores}
-        if mark(cells.pop("not_english", None)) in YES:
+                results["scores"] = self._scores(scores, place)
+        if (foreign := cells.pop("not_english", None)) and mark(foreign) in YES:
             results["not_english"] = True
-        return {key: value for key, value in results.items() if value is not None}
+        return results
 
     def _move_own_details(self, rows: list[Row], sentences: list[Fields]) -> None:
         """A column whose cells differ within the document belongs to its sentences."""
