@@ -16,6 +16,7 @@ from ..formats import notes, table_reader, table_writer
 from ..formats.base import STANDARD_INPUT, Fields, Item, ReadOptions, Source, Writer
 from ..formats.registry import ENDINGS, FORMATS, WRITTEN_ENDINGS, format_named, format_of, load
 from ..formats.spool import NamedRow, write_table
+from .drafts import cleared_if_killed
 from .records import Record, with_model_key_freed
 
 Warn = Callable[[str], object]
@@ -161,7 +162,7 @@ def write_encoded(encoded: Iterable[Any], output: Path | None, writer: Writer) -
         return
     if writer.makes_folder:
         refuse_full_folder(output)
-    with staged(output) as draft:
+    with staged(output) as draft, cleared_if_killed(draft):
         writer.write(encoded, draft)
 
 

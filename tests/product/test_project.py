@@ -11,6 +11,7 @@ from spacy.cli.debug_config import debug_config
 from spacy.cli.debug_data import debug_data
 
 
+@pytest.mark.slow
 def test_the_template_runs_offline_on_i2b2_files_and_packages_no_text():
     run("template", "study")
     run("convert", TRAIN, "-o", "study/assets/train", "--to", "i2b2")

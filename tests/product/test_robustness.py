@@ -2,15 +2,12 @@ import ast
 import json
 import os
 import resource
-import signal
 import socket
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, ROOT, TRAIN, pipeline, run, write_jsonl
+from conftest import EXAMPLES, ROOT, TEST, pipeline, run, write_jsonl
 
 from spacy_suicide_sent.errors import InputError
 
@@ -33,7 +30,7 @@ def test_the_default_paths_open_no_socket(monkeypatch):
 
     monkeypatch.setattr(socket.socket, "__init__", refuse)
     run("annotate", EXAMPLES / "posts.csv", "-o", "out.xlsx")
-    run("train", TRAIN, "-o", "model", "--ripper", "none")
+    run("train", TEST, "-o", "model", "--ripper", "none")
     run("report", "out.xlsx", "-o", "report.html", "--word-scores", "default")
     run("style", EXAMPLES / "notes", "-o", "style.csv")
     run("screen", "train", EXAMPLES / "histories.csv", "-o", "screening")
@@ -61,29 +58,17 @@ def test_no_message_holds_input_text(name, content, command):
     assert name in result.stderr and SECRET not in result.output
 
 
-def annotating(**settings):
-    write_jsonl(Path("in.jsonl"), [{"text": "I love you. " * 50}] * 300)
-    Path("out.jsonl").write_text("earlier")
-    return subprocess.Popen([sys.executable, "-m", "corpus_tools", "annotate", "-", "-o", "out.jsonl"], **settings)
-
-
 def test_a_full_disk_leaves_the_earlier_output():
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
-    process = annotating(stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=small_disk)
-    _, printed = process.communicate(Path("in.jsonl").read_bytes())
-    assert (process.returncode, printed) == (1, b"error: File too large\n")
+    write_jsonl(Path("in.jsonl"), [{"text": "I love you. " * 50}] * 30)
+    Path("out.jsonl").write_text("earlier")
+    usual, most = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, most))
+    try:
+        result = run("annotate", "in.jsonl", "-o", "out.jsonl", "--model", "fast", status=1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (usual, most))
+    assert result.stderr == "error: File too large\n"
     assert Path("out.jsonl").read_text() == "earlier" and sorted(os.listdir()) == ["in.jsonl", "out.jsonl"]
-
-
-@pytest.mark.parametrize(("how", "left"), [(signal.SIGKILL, 3), (signal.SIGTERM, 2)])
-def test_a_kill_leaves_the_earlier_output(how, left):
-    with annotating(stdin=subprocess.PIPE, bufsize=0) as process:
-        while not any(path.stat().st_size for path in Path().glob(".*/new/out.jsonl")):
-            process.stdin.write(Path("in.jsonl").read_bytes())
-        process.send_signal(how)
-    assert Path("out.jsonl").read_text() == "earlier" and len(os.listdir()) == left
 
 
 def test_a_runaway_rule_is_stopped_and_named():

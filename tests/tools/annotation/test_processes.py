@@ -38,6 +38,11 @@ def has_ended(process):
         return True
 
 
+def is_worker(process):
+    with suppress(psutil.NoSuchProcess):
+        return not any(name in " ".join(process.cmdline()) for name in ("resource_tracker", "rmtree"))
+
+
 def drafts():
     return [path for path in Path().rglob(".suicide-sent-*/new/*") if path.name != "_run.json"]
 
@@ -54,7 +59,7 @@ def annotating(*arguments):
     try:
         wait_until(lambda: any(path.stat().st_size for path in drafts()))
         family += parent.children(recursive=True)
-        yield parent, [child for child in family[1:] if "resource_tracker" not in " ".join(child.cmdline())]
+        yield parent, [child for child in family[1:] if is_worker(child)]
         wait_until(lambda: all(map(has_ended, family)))
     finally:
         for process in family:
@@ -69,6 +74,7 @@ def route(request):
     return ["in.parquet", "-o", *(["out.jsonl"] if request.param == "pool" else ["parts", "--scheduler", "local"])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "send"), [(signal.SIGTERM, os.kill), (signal.SIGHUP, os.killpg), (signal.SIGINT, os.killpg)]
 )
@@ -80,12 +86,28 @@ def test_a_request_to_stop_ends_every_process_and_leaves_no_text(route, number, 
     assert "Traceback" not in Path("errors.txt").read_text()
 
 
-def test_workers_do_not_outlive_a_killed_parent(route):
+@pytest.mark.slow
+def test_a_killed_parent_leaves_neither_workers_nor_text(route):
     with annotating(*route) as (parent, workers):
         assert len(workers) == 2
         parent.kill()
+    wait_until(lambda: not list(Path().glob("**/.suicide-sent-*")))
 
 
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_kill_leaves_the_earlier_output_and_no_draft(how):
+    Path("out.jsonl").write_text("earlier")
+    command = [sys.executable, "-m", "corpus_tools", "convert", "-", "-o", "out.jsonl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as process:
+        while not any(path.stat().st_size for path in drafts()):
+            process.stdin.write(b'{"text": "I love you."}\n' * 1000)
+        process.send_signal(how)
+        process.wait(PATIENCE)
+    wait_until(lambda: os.listdir() == ["out.jsonl"])
+    assert Path("out.jsonl").read_text() == "earlier"
+
+
+@pytest.mark.slow
 def test_a_worker_killed_while_it_sends_a_result_gives_an_error():
     write_jsonl(Path("in.jsonl"), [{"text": f"{NOTE} " * 20}] * 10_000)
     with annotating("in.jsonl", "-o", "out.jsonl") as (parent, workers):
@@ -130,6 +152,7 @@ def test_workers_share_the_cores(monkeypatch):
         assert list(pool.map(os.getenv, ["OMP_NUM_THREADS"])) == [str(cpu_count() // 2)]
 
 
+@pytest.mark.slow
 def test_nohup_still_holds():
     command = ["nohup", *ANNOTATE, "--jobs", "1", "--model", "rules", "-", "--from", "jsonl", "-o", "out.jsonl"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
