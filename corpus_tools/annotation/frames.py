@@ -4,16 +4,18 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from spacy_suicide_sent.arrays import Array
 from spacy_suicide_sent.errors import InputError
 
 from ..corpus.provenance import PROVENANCE
-from ..corpus.records import Record, Sentence, sentences_in
+from ..corpus.records import Record
 from ..formats.base import Fields, Item, ReadOptions, checked
 from ..formats.columns import SCORE, SENTENCE_COLUMNS, cell_text, column_key, find_columns
 from ..formats.layout import SAMPLE_ROWS, Layout, LayoutFinder
@@ -24,7 +26,11 @@ from .settings import AnnotatorSettings
 
 Texts: TypeAlias = str | Iterable[str] | Mapping[str, Any] | pd.DataFrame
 
-_EMPTY_SENTENCE = Sentence({"start": 0, "end": 0, "labels": []})
+# Cells in the order of `Labeller.results`.
+_Row: TypeAlias = Sequence[Any]
+
+_EMPTY_SENTENCE: Fields = {"start": 0, "end": 0, "labels": [], "scores": {}, "evidence": {}}
+_TEXTS_AT_ONCE = 500
 
 
 def layout_of(columns: Iterable[str], text_column: str | None, sample: Sequence[Fields] = ()) -> Layout:
@@ -95,18 +101,27 @@ class Labeller:
 
     def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A text that cannot be read keeps its row, with the cause under `error`."""
+        table, input_rows = self.label(frame)
+        results = table.to_pandas()
+        if self.rows == "sentence":
+            results["labels"] = pd.Series(table["labels"].to_pylist(), dtype=object)
+        kept = frame[list(self.passed_on)].iloc[input_rows].rename(columns=self.passed_on)
+        return pd.concat([kept.reset_index(drop=True), results], axis=1)
+
+    def label(self, frame: pd.DataFrame) -> tuple[pa.Table, Array]:
+        """The added columns, and the position in the frame that each of their rows came from."""
         post = self._layout.post_columns
         parts = [name for name in (self._layout.text, post.title, post.other_body) if name]
         items = list(map(self._record, _plain_rows(frame[parts])))
         annotated = annotate_records((item for item in items if isinstance(item, Record)), self.pipeline)
-        tables = [self._rows(next(annotated)) if isinstance(item, Record) else [{"error": str(item)}] for item in items]
-        table = pa.Table.from_pylist(list(chain.from_iterable(tables)), self.results)
-        results = table.to_pandas()
-        if self.rows == "sentence":
-            results["labels"] = pd.Series(table["labels"].to_pylist(), dtype=object)
-        input_rows = pd.RangeIndex(len(frame)).repeat([len(rows) for rows in tables])
-        kept = frame[list(self.passed_on)].iloc[input_rows].rename(columns=self.passed_on)
-        return pd.concat([kept.reset_index(drop=True), results], axis=1)
+        rows_of = self._sentence_rows if self.rows == "sentence" else self._document_rows
+        by_text = (rows_of(next(annotated)) if isinstance(item, Record) else self._error_rows(item) for item in items)
+        tables, sizes = [self.results.empty_table()], []
+        # Arrow's columns take a small part of the memory that Python's rows do.
+        while some := list(islice(by_text, _TEXTS_AT_ONCE)):
+            sizes += map(len, some)
+            tables.append(pa.table(list(zip(*chain.from_iterable(some), strict=True)), schema=self.results))
+        return pa.concat_tables(tables), np.arange(len(frame)).repeat(sizes)
 
     def _record(self, cells: Fields) -> Item:
         column = self._layout.text
@@ -116,23 +131,31 @@ class Labeller:
         sentences = [{"start": 0, "end": len(text)}] if self._holds_sentences and text else None
         return checked({"text": text, "sentences": sentences}, column)
 
-    def _rows(self, fields: Fields) -> list[Fields]:
-        made_by = {"model": fields["model"], PROVENANCE: fields[PROVENANCE]}
-        if self.rows == "document":
-            return [made_by | {"not_english": bool(fields.get("not_english"))} | label_totals(fields, self._labels)]
+    def _error_rows(self, error: InputError) -> list[_Row]:
+        return [[str(error) if name == "error" else None for name in self.results.names]]
+
+    def _document_rows(self, fields: Fields) -> list[_Row]:
+        cells = {"model": fields["model"], PROVENANCE: fields[PROVENANCE], **label_totals(fields, self._labels)}
+        cells["not_english"] = bool(fields.get("not_english"))
+        return [list(map(cells.get, self.results.names))]
+
+    def _sentence_rows(self, fields: Fields) -> list[_Row]:
+        text, model, provenance = fields["text"], fields["model"], fields[PROVENANCE]
         return [
-            {
-                "sentence_number": number,
-                "sentence": fields["text"][sentence.start : sentence.end],
-                "labels": sentence["labels"],
-                "evidence": evidence_in_words(sentence.evidence),
-                "start": sentence.start,
-                "end": sentence.end,
-                **{SCORE + label: score for label, score in sentence.scores.items()},
-                **made_by,
-                "not_english": sentence.not_english,
-            }
-            for number, sentence in enumerate(sentences_in(fields) or [_EMPTY_SENTENCE], 1)
+            (
+                number,
+                text[sentence["start"] : sentence["end"]],
+                sentence["labels"],
+                evidence_in_words(sentence["evidence"]) if sentence["evidence"] else "",
+                sentence["start"],
+                sentence["end"],
+                *map(sentence["scores"].get, self._labels),
+                model,
+                provenance,
+                "not_english" in sentence,
+                None,  # No error.
+            )
+            for number, sentence in enumerate(fields["sentences"] or [_EMPTY_SENTENCE], 1)
         ]
 
 

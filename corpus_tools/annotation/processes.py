@@ -113,10 +113,10 @@ def _start_worker(lifeline: Connection) -> None:
 
 
 # Once for each worker. The collector would otherwise walk all of spaCy and the model, again and again.
-_freeze_what_is_loaded = cache(gc.freeze)
+freeze_what_is_loaded = cache(gc.freeze)
 
 
 def _run(work: Callable[[Any], Result], batch: Any) -> Result:
     result = work(batch)
-    _freeze_what_is_loaded()
+    freeze_what_is_loaded()
     return result

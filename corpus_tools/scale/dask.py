@@ -13,6 +13,14 @@ from ..annotation.processes import hang_up_held_back
 from .partitions import PartitionedRun
 
 LOCAL = "local"
+_LOCAL_SETTINGS = {
+    # These serve the dashboard, which we do not start, and would interrupt each worker 150 times a second.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    # With this set, each batch would hand its memory back to the system and then ask for it again.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+}
 
 
 def _local_cluster(jobs: int | None) -> Any:
@@ -35,6 +43,7 @@ def _local_cluster(jobs: int | None) -> Any:
 def carry_out(run: PartitionedRun, scheduler: str, jobs: int | None, progress: bool) -> int:
     """`scheduler` is an address, or "local" for a cluster on this machine. Returns the partitions done."""
     require("dask", "distributed")
+    from dask import config
     from distributed import Client, KilledWorker, as_completed
 
     waiting = run.start()
@@ -43,6 +52,7 @@ def carry_out(run: PartitionedRun, scheduler: str, jobs: int | None, progress: b
     with ExitStack() as stack:
         stack.callback(run.clear_drafts)
         if scheduler == LOCAL:
+            stack.enter_context(config.set(_LOCAL_SETTINGS))
             with hang_up_held_back():
                 scheduler = stack.enter_context(_local_cluster(jobs)).scheduler_address
         try:

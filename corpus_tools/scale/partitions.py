@@ -1,9 +1,10 @@
-"""A run from Parquet to Parquet, a row group at a time, that can be stopped and resumed."""
+"""A run from Parquet to Parquet, a part at a time, that can be stopped and resumed."""
 
 import json
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from math import ceil
 from pathlib import Path
 
 import pandas as pd
@@ -15,37 +16,59 @@ from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.output import SCRATCH_PREFIX, refuse_full_folder, staged
 
+from ..annotation.cache import annotator_for
 from ..annotation.frames import Labeller, layout_of
+from ..annotation.processes import freeze_what_is_loaded
 from ..annotation.settings import AnnotatorSettings
+from ..corpus.drafts import cleared_if_killed
 from ..corpus.files import FINISHED, MANIFEST, files_of, format_of
 from ..formats.base import ReadOptions
 
 _ROWS_AT_ONCE = 2000
+# pandas writes a million rows as one group, so groups are cut up. Each part has to decode the rows before its own.
+_MOST_PARTS_OF_A_GROUP = 64
 
 
 @dataclass(frozen=True)
 class Partition:
-    """One row group. Rows without an id are numbered from `first_row`, after `name`."""
+    """Some `rows` of one row group. The group's rows without an id are numbered from `first_row`, after `name`."""
 
-    fragment: ds.ParquetFileFragment
+    group: ds.ParquetFileFragment
+    rows: range
     schema: pa.Schema
     name: str
     first_row: int
     target: Path
 
+    def _batches(self) -> Iterator[pa.RecordBatch]:
+        start = 0
+        for batch in self.group.to_batches(self.schema, batch_size=_ROWS_AT_ONCE, use_threads=False):
+            own = range(max(start, self.rows.start), min(start + len(batch), self.rows.stop))
+            if own:
+                numbered = pa.array([f"{self.name}-{self.first_row + row}" for row in own])
+                rows = batch.slice(own.start - start, len(own))
+                yield rows if "id" in self.schema.names else rows.append_column("id", numbered)
+            if (start := start + len(batch)) >= self.rows.stop:
+                return
+
     def write(self, labeller: Labeller, fingerprint: str) -> None:
         """The target appears whole, so one that exists is done."""
         labeller.pipeline.refuse_other_files(fingerprint)
+        annotator_for(labeller.pipeline).warm_up()
+        freeze_what_is_loaded()
         types = {"id": pa.string()} | dict(zip(self.schema.names, self.schema.types, strict=True))
-        kept = [(new, types[name]) for name, new in labeller.passed_on.items()]
-        schema, row = pa.schema([*kept, *labeller.results]), self.first_row
-        with staged(self.target) as draft, ParquetWriter(draft, schema) as writer:
-            for batch in self.fragment.to_batches(self.schema, batch_size=_ROWS_AT_ONCE, use_threads=False):
-                frame = batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
-                if "id" in labeller.columns and "id" not in frame:
-                    frame["id"] = [f"{self.name}-{number}" for number in range(row, row + len(frame))]
-                row += len(frame)
-                writer.write_table(pa.Table.from_pandas(labeller(frame), schema, preserve_index=False))
+        schema = pa.schema([*((new, types[name]) for name, new in labeller.passed_on.items()), *labeller.results])
+        with staged(self.target) as draft, cleared_if_killed(draft), ParquetWriter(draft, schema) as writer:
+            for batch in self._batches():
+                results, input_rows = labeller.label(batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True))
+                kept = [batch[name].take(input_rows) for name in labeller.passed_on]
+                writer.write_table(pa.table([*kept, *results.columns], schema=schema))
+
+
+def _parts(size: int) -> list[range]:
+    """An empty group has one too, so that the output has its columns."""
+    step = max(_ROWS_AT_ONCE, ceil(size / _MOST_PARTS_OF_A_GROUP))
+    return [range(start, min(start + step, size)) for start in range(0, size or 1, step)]
 
 
 @dataclass(frozen=True)
@@ -76,16 +99,24 @@ class PartitionedRun:
         for fragment in fragments:
             row = 1
             for group in fragment.split_by_row_group():
-                target = self._output / f"part-{len(self.partitions):06}.parquet"
-                self.partitions.append(Partition(group, schema, files[fragment.path], row, target))
-                row += group.row_groups[0].num_rows
+                size = group.row_groups[0].num_rows
+                for part in _parts(size):
+                    target = self._output / f"part-{len(self.partitions):06}.parquet"
+                    self.partitions.append(Partition(group, part, schema, files[fragment.path], row, target))
+                row += size
         has_id = layout_of(schema.names, options.text_column).id
         columns = tuple(schema.names if has_id else ["id", *schema.names])
         self.labeller = Labeller(pipeline.portable(), columns, options.text_column, rows or "sentence")
         self.fingerprint = pipeline.fingerprint
         sizes = {path: [Path(path).stat().st_size, Path(path).stat().st_mtime_ns] for path in files}
         self._manifest = json.dumps(
-            {"version": __version__, "model": self.fingerprint, "settings": asdict(self.labeller), "inputs": sizes},
+            {
+                "version": __version__,
+                "model": self.fingerprint,
+                "settings": asdict(self.labeller),
+                "inputs": sizes,
+                "parts": len(self.partitions),
+            },
             indent=1,
         )
 

@@ -57,6 +57,15 @@ def test_an_interrupted_run_resumes(posts, scheduler):
     assert rows(pd.read_parquet("parts")) == whole and [part.stat().st_mtime_ns for part in parts] == written
 
 
+def test_a_large_row_group_is_shared_out(scheduler):
+    texts = [f"Day {number}." for number in range(4500)]
+    pd.DataFrame({"text": texts}).to_parquet("in.parquet")
+    run("annotate", "in.parquet", "-o", "parts", "--scheduler", scheduler, "--model", "fast")
+    labelled = pd.read_parquet("parts")
+    assert len(list(Path("parts").glob("part-*"))) == 3 and labelled["sentence"].tolist() == texts
+    assert labelled["id"].tolist() == [f"in-{number}" for number in range(1, 4501)]
+
+
 def test_a_local_cluster_keeps_folder_columns_and_reports_a_bad_row():
     pd.DataFrame({"text": ["I love you.", "x" * 1_000_001], "year": 2020}).to_parquet("in", partition_cols=["year"])
     result = run("annotate", "in", "-o", "parts", "--scheduler", "local", "--jobs", 1, "--rows", "document", status=3)
