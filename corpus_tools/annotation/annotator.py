@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from spacy.attrs import IS_SPACE, LANG
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_suicide_sent import __version__
@@ -33,12 +35,21 @@ def _model_used(component: SuicideSent) -> ModelUsed:
     )
 
 
+class _BarePipeline(FreshPipeline):
+    """Its Docs are only for labelling, which asks spaCy for none of a word's many attributes but one."""
+
+    def _blank(self) -> Language:
+        nlp = super()._blank()
+        nlp.vocab.lex_attr_getters = {name: nlp.vocab.lex_attr_getters[name] for name in (LANG, IS_SPACE)}
+        return nlp
+
+
 class Annotator:
     """`name` is what its predictions are marked with."""
 
     def __init__(self, components: list[SuicideSent], name: str) -> None:
         self._components, self._name = components, name
-        self._pipeline = FreshPipeline()
+        self._pipeline = _BarePipeline()
         first, *others = (component.label_model.scheme for component in components)
         self.scheme: Scheme = first.joined(others) if others else first
 

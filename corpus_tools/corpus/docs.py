@@ -93,10 +93,10 @@ def with_predictions(
     for sentence, scores, reasons in zip(sentences, predictions.scores, predictions.evidence, strict=True):
         if not was_prediction and sentence.get("labels") is not None:
             sentence["gold"] = sentence["labels"]
-        evidence = evidence_of(reasons, text)
-        sentence.update(
-            labels=list(evidence), scores=dict(zip(predictions.labels, scores, strict=True)), evidence=evidence
-        )
+        evidence = evidence_of(reasons, text) if reasons else {}
+        sentence["labels"] = list(evidence)
+        sentence["scores"] = dict(zip(predictions.labels, scores, strict=True))
+        sentence["evidence"] = evidence
         sentence.pop("not_english", None)
     for number in predictions.not_english:
         sentences[number]["not_english"] = True
