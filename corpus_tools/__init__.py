@@ -6,6 +6,7 @@ from typing import Any
 # Imported on first use, because spaCy loads this package's entry point for every pipeline.
 _HOMES = {
     "label_sentences": "annotation.frames",
+    "evaluate": "evaluation.frames",
     "SentenceEmotionClassifier": "training.estimator",
     "read_corpus": "corpus.files",
     "write_corpus": "corpus.files",

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from spacy_suicide_sent import __version__
 from spacy_suicide_sent.components.labeller import SuicideSent
-from spacy_suicide_sent.labelling.loading import MODELS_OWN_RULES
+from spacy_suicide_sent.labelling.loading import MODELS_OWN_RULES, SHIPPED_NAMES, shipped_name_of
 from spacy_suicide_sent.labelling.model_files import checksum_of_model
 from spacy_suicide_sent.results.sentence_labels import SentenceLabels
 from spacy_suicide_sent.rules.rule_set import checksum_of
@@ -21,15 +21,18 @@ from ..corpus.provenance import GIVEN, ModelUsed, Provenance
 from ..corpus.records import Record
 from ..formats.base import Fields
 
-CHECKSUM_DIGITS = 12
+_CHECKSUM_DIGITS = 12
 
 
 def _model_used(component: SuicideSent) -> ModelUsed:
     model, settings = component.label_model, component.settings
     has_other_rules = list(settings.rules) != [MODELS_OWN_RULES]
+    # A model that was trained just now has no files, whatever the settings name.
+    is_shipped = settings.model == "rules" or (settings.model in SHIPPED_NAMES and model.checksum)
     return ModelUsed(
-        checksum=checksum_of_model(model)[:CHECKSUM_DIGITS],
-        base=model.shipped_base,
+        checksum=checksum_of_model(model)[:_CHECKSUM_DIGITS],
+        system=None if is_shipped else model.system,
+        base=None if is_shipped else model.shipped_base or shipped_name_of(model),
         threshold=str(float(settings.threshold)) if settings.threshold else None,
         rules=checksum_of(model.rules.fingerprints) if has_other_rules else None,
     )

@@ -1,7 +1,8 @@
-"""The commands that give figures."""
+"""The commands that measure labels against people's."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,7 @@ import click
 from spacy_suicide_sent.errors import InputError
 
 from . import options as shared
+from .score_tables import show_scores
 from .streams import (
     check_output,
     for_model,
@@ -22,76 +24,37 @@ from .streams import (
     whole_corpus,
     with_progress,
 )
-from .terminal import print_table, printable, say
+from .terminal import print_table, say
 
 if TYPE_CHECKING:
-    from spacy_suicide_sent.schemes import Scheme
-
     from ..annotation.settings import AnnotatorSettings
     from ..corpus.records import Record
-    from ..evaluation.scores import Scores
     from ..formats.base import ReadOptions
 
 
-def show_scores(
-    systems: dict[str, Scores], seed: int, as_json: bool, paper: bool = False, output: Path | None = None
-) -> None:
-    from ..corpus.files import write_sheet
-    from ..evaluation.scores import paired_difference
-    from ..evaluation.tables import paper_tables, score_rows
+def _read_gold(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
+    from ..evaluation.scores import labelled
 
-    summaries = {name: scores.summary(seed) for name, scores in systems.items()}
-    first, *others = systems
-    differences = {name: paired_difference(systems[first], systems[name], seed) for name in others}
-    if output:
-        write_sheet(({"system": name, **row} for name in systems for row in score_rows(summaries[name])), output)
-    if as_json:
-        return print_json({"systems": summaries, "differences": differences} if others else summaries[first])
-    tables = {
-        f"{name}: {summary['sentences']:,} sentences, with 95% intervals by document": score_rows(summary)
-        for name, summary in summaries.items()
-    }
-    for title, rows in (paper_tables(systems) if paper else tables).items():
-        print_table(rows, title)
-    for name, found in differences.items():
-        interval = " (95% interval {:+.3f} to {:+.3f})".format(*found.interval) if found.interval else ""
-        line = f"{name} less {first}: micro-F1 {found.micro_f1_difference:+.3f}{interval}"
-        print(printable(f"{line}, p = {found.p_value:.3f}"))
+    corpus = whole_corpus(inputs, options)
+    gold = labelled(corpus)
+    say_what_is_unlabelled(corpus)
+    return gold
 
 
-def _places_by_label(gold: list[Record]) -> dict[str, list[str]]:
-    places: dict[str, list[str]] = {}
-    for record in gold:
-        for number, labels in enumerate(record.gold, 1):
-            for label in labels or ():
-                places.setdefault(label, []).append(f"{record.place}, sentence {number}")
-    return places
+def _read_predictions(path: Path, gold: Path, options: ReadOptions) -> Iterator[Record]:
+    """Predictions that annotate wrote have the usual column names, whatever the gold has."""
+    from ..corpus.files import read_strictly
+    from ..formats.base import ReadOptions
 
-
-def _settle_unknown_labels(gold: list[Record], systems: list[Scores], scheme: Scheme) -> None:
-    """Warns of gold labels that no system knows. One that occurs once may be a note's words, so it gets a number."""
-    known = set(scheme.names)
-    known.update(label for one in systems for label, score in one.total.labels.items() if score.tp + score.fp)
-    columns = {label for record in gold for label in record.covers or ()}
-    places = _places_by_label(gold)
-    unknown = [label for label in places if label not in known]
-    lone = [label for label in unknown if len(places[label]) == 1 and label not in columns]
-    aliases = {label: f"unknown_{number}" for number, label in enumerate(lone, 1)}
-    for tally in (tally for one in systems for tally in (one.total, *one.by_group.values())):
-        for label in aliases.keys() & tally.labels.keys():
-            tally.labels[aliases[label]] = tally.labels.pop(label)
-
-    if len(unknown) == len(places) > 1:
-        return warn(f"the gold shares no label with the {scheme.name} scheme; check its labels and the model")
-    for label in unknown:
-        which = f"{places[label][0]}: what is shown as {aliases[label]}" if label in aliases else f'"{label}"'
-        warn(f"{which} is not a label of the {scheme.name} scheme, and was never predicted")
+    same_kind = path.suffix == gold.suffix and path.is_dir() == gold.is_dir()
+    return read_strictly([path], ReadOptions(options.format if same_kind else None, scheme=options.scheme), warn)
 
 
 @click.command()
 @click.argument("inputs", nargs=-1, type=shared.PATH, required=True, metavar="GOLD...")
 @click.option("--model", "models", multiple=True, help=f"{shared.MODELS} Repeat to compare.")
-@click.option("--predictions", multiple=True, type=shared.PATH, help="A labelled copy of GOLD. Repeat to compare.")
+@click.option("--predictions", multiple=True, type=shared.PATH, help="For GOLD, or for its corpus. Repeat to compare.")
+@click.option("--by", multiple=True, metavar="COLUMN", help="Also score each group in this column. Repeatable.")
 @click.option("--paper-tables", is_flag=True, help="Print the paper's Tables 2 to 4.")
 @shared.output("Also write the figures to this table.")
 @shared.as_json
@@ -103,6 +66,7 @@ def evaluate(
     inputs: tuple[Path, ...],
     models: tuple[str, ...],
     predictions: tuple[Path, ...],
+    by: tuple[str, ...],
     paper_tables: bool,
     output: Path | None,
     as_json: bool,
@@ -113,39 +77,23 @@ def evaluate(
 ) -> None:
     """Score models or predictions against gold labels.
 
-    Each system after the first is also compared with the first, document by document.
+    Each system after the first is also compared with the first, document by document. If a shipped model has seen
+    some of the documents in training, the rest are also scored apart.
     """
     from ..annotation.predictions import predicted_afresh
-    from ..evaluation.alignment import predictions_for
-    from ..evaluation.scores import Scores, labelled
-    from ..formats.base import ReadOptions
+    from ..evaluation.validation import validate
 
     check_output(output, inputs + predictions)
     if not (models or predictions):
         models = ("default",)
     if models:
         options = for_model(options, replace(pipeline, model=models[0]))
-    corpus = whole_corpus(inputs, options)
-    gold = labelled(corpus)
-    say_what_is_unlabelled(corpus)
-
-    systems = {}
-    for model in models:
-        annotated = predicted_afresh(with_progress(gold), replace(pipeline, model=model))
-        systems[model] = Scores.of_records(gold, annotated, group_by)
-    for path in predictions:
-        # Predictions that annotate wrote have the usual column names, whatever the gold has.
-        same_kind = path.suffix == inputs[0].suffix and path.is_dir() == inputs[0].is_dir()
-        given = whole_corpus([path], ReadOptions(options.format if same_kind else None, scheme=options.scheme))
-        systems[str(path)] = Scores.of_records(gold, predictions_for(gold, given, str(path)), group_by)
-
-    for name, scores in systems.items():
-        if scores.not_english:
-            warn(f"{name} marks {scores.not_english:,} labelled sentence(s) not_english; they are scored like the rest")
-    _settle_unknown_labels(gold, list(systems.values()), options.scheme)
-    if len({Path(name).name for name in systems}) == len(systems):
-        systems = {Path(name).name: scores for name, scores in systems.items()}
-    show_scores(systems, seed, as_json, paper_tables, output)
+    gold = _read_gold(inputs, options)
+    systems: dict[str, Iterable[Record]] = {
+        model: predicted_afresh(with_progress(gold), replace(pipeline, model=model)) for model in models
+    }
+    systems |= {str(path): _read_predictions(path, inputs[0], options) for path in predictions}
+    show_scores(validate(gold, systems, options.scheme, warn, by, group_by), seed, as_json, paper_tables, output)
 
 
 @click.command()

@@ -25,9 +25,7 @@ def _predictions(records: Iterable[Record], labels: tuple[str, ...]) -> Iterator
     unmet = set(labels)
     for record in records:
         if record.text.strip() and not (record.is_prediction and record.sentences):
-            raise InputError(
-                f"{record.place}: to draw by label, give predictions with a row for each sentence"
-            )
+            raise InputError(f"{record.place}: to draw by label, give predictions with a row for each sentence")
         unmet.difference_update(*filter(None, record.labels))
         yield record
     if unmet:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from . import options as shared
-from .measuring import show_scores
-from .streams import check_output, warn_of_blank_cells, whole_corpus
+from .score_tables import show_scores
+from .streams import check_output, warn, warn_of_blank_cells, whole_corpus
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -88,7 +88,10 @@ def crossval(
 ) -> None:
     """Score a system on documents that it was not trained on."""
     from ..corpus.files import write_corpus, writer_for
+    from ..corpus.records import Record
     from ..evaluation.scores import Scores, labelled
+    from ..evaluation.seen import seen_in_training
+    from ..evaluation.validation import Validation
 
     check_output(output, inputs)
     writer_for(output)
@@ -98,7 +101,12 @@ def crossval(
     if output:
         write_corpus(predicted, output)
     labels = ([sentence["labels"] for sentence in fields["sentences"]] for fields in predicted)
-    show_scores({predicted[0]["model"]: Scores.of(records, labels, recipe.group_by)}, recipe.settings.seed, as_json)
+    scores = Scores.of(records, labels, recipe.group_by)
+    if not scores.gives_intervals:  # A few groups, such as sites, still make sound folds.
+        warn(f'"{recipe.group_by}" makes only {scores.clusters} groups, which is too few to give intervals')
+    seen = {number for number, fields in enumerate(predicted) if seen_in_training(Record(fields, ""))}
+    name = predicted[0]["model"]
+    show_scores(Validation({name: scores}, {name: seen}), recipe.settings.seed, as_json)
 
 
 @click.command()

@@ -1,24 +1,25 @@
 """What made a prediction. It is written as one short field, because a table repeats it on every row."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
 from typing import Any
 
 PROVENANCE = "model_provenance"
 # Stands for the sentence mode where the corpus came with its own sentences.
 GIVEN = "given"
-_WRITTEN = re.compile(r"version=(\S+) sentences=(\w+) (checksum=\w+(?: \+| \w+=\S+)*)")
+_WRITTEN = re.compile(r"version=(\S+) sentences=(\w+) (checksum=\w+(?: \+ checksum=\w+| \w+=\S+)*)")
 
 
 @dataclass(frozen=True)
 class ModelUsed:
-    """Each setting is None unless the user chose it.
+    """Only a user's own model has a `system`, and perhaps a `base`: the shipped model that it comes from.
 
-    `base` is the shipped model that it was trained from. `rules` is a checksum of the rules that voted.
+    The settings are None unless the user chose them. `rules` is a checksum of the rules that voted.
     """
 
     checksum: str
+    system: str | None = None
     base: str | None = None
     threshold: str | None = None
     rules: str | None = None
@@ -30,7 +31,7 @@ class ModelUsed:
     def parse(cls, written: str) -> "ModelUsed":
         """Passes over settings that a later version has added."""
         values = dict(re.findall(r"(\w+)=(\S+)", written))
-        return cls(values.get("checksum", ""), values.get("base"), values.get("threshold"), values.get("rules"))
+        return cls(**{field.name: values[field.name] for field in fields(cls) if field.name in values})
 
 
 @dataclass(frozen=True)

@@ -185,13 +185,18 @@ class Record:
         covers = self.fields.get("covers")
         return covers and [clean_label(label) for label in covers]
 
-    def value(self, column: str) -> Any:
-        """A field, by a name in any case."""
+    def key_of(self, column: str) -> str | None:
+        """The field that a name in any case stands for, if the record has it."""
         for wanted in (column.lower(), f"source_{column.lower()}"):
-            for name, value in self.fields.items():
+            for name in self.fields:
                 if name.lower() == wanted:
-                    return value
-        raise InputError(f'{self.place}: no field or column named "{column}"')
+                    return name
+        return None
+
+    def value(self, column: str) -> Any:
+        if (key := self.key_of(column)) is None:
+            raise InputError(f'{self.place}: no field or column named "{column}"')
+        return self.fields[key]
 
     def group(self, column: str | None) -> str:
         """What must stay together in folds and resamples: the document, or all with its value in `column`."""

@@ -63,9 +63,30 @@ def labels_on(record: Record, other: Record) -> list[Labels]:
     return found
 
 
+def _pieced_together(record: Record, parts: list[Record]) -> Record | None:
+    """The record with the predictions that its sentences have in `parts`, if each labelled one is there."""
+    by_text = {_visible(part.text[one.start : one.end]): one for part in parts for one in part.sentences}
+    sentences = []
+    for ours in record.sentences:
+        if theirs := by_text.get(_visible(record.text[ours.start : ours.end])):
+            sentences.append({**theirs, "start": ours.start, "end": ours.end, "not_english": theirs.not_english})
+        elif ours.gold is not None:
+            return None
+    return Record(parts[0].fields | {"text": record.text, "sentences": sentences, "not_english": False}, parts[0].place)
+
+
 def predictions_for(gold: list[Record], predictions: Iterable[Record], name: str) -> Iterator[Record]:
-    """The counterpart of each gold record, among the predictions called `name`."""
-    for record, other in zip(gold, counterparts(gold, predictions), strict=True):
-        if other is None:
+    """The counterpart of each gold record, among the predictions called `name`.
+
+    Where none has its whole text, as when rows were deleted from a sheet, those with its id may have its sentences.
+    """
+    with_id: dict[str, list[Record]] = {str(record.fields.get("id")): [] for record in gold if "id" in record.fields}
+
+    def noted(other: Record) -> Record:
+        with_id.get(str(other.fields.get("id")), []).append(other)
+        return other
+
+    for record, other in zip(gold, counterparts(gold, map(noted, predictions)), strict=True):
+        if not (found := other or _pieced_together(record, with_id.get(str(record.fields.get("id")), []))):
             raise InputError(f"{record.place}: {name} has no document with this text")
-        yield other
+        yield found

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.stats import bootstrap, permutation_test
+from scipy.stats import bootstrap, norm, permutation_test
+from scipy.stats import t as student
 
 from spacy_suicide_sent.arrays import Array
+
+from .intervals import Interval
 
 RESAMPLES = 1000
 # SciPy resamples row numbers, never the rows themselves, and holds about this many at a time.
@@ -35,10 +38,13 @@ def bootstrap_totals(table: Array, seed: int) -> Array:
     return np.moveaxis(result.bootstrap_distribution, -1, 0)
 
 
-def interval(values: Array) -> list[float] | None:
-    """The middle 95% of a figure's bootstrap values, from the samples in which it is defined."""
-    values = values[~np.isnan(values)]
-    return np.percentile(values, [2.5, 97.5]).tolist() if len(values) else None
+def percentile_interval(values: Array, rows: int) -> Interval:
+    """From a figure's bootstrap values, where it is defined. Expanded, since few rows give too narrow a spread.
+
+    The expansion is Hesterberg's (2015).
+    """
+    tail = norm.sf(np.sqrt(rows / (rows - 1)) * student.ppf(0.975, rows - 1))
+    return Interval(*np.nanquantile(values, [tail, 1 - tail]))
 
 
 def paired_p_value(first: Array, second: Array, difference: Callable[[Array, Array], Array], seed: int) -> float:

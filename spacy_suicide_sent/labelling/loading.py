@@ -15,7 +15,7 @@ from ..rules.rule_set import RuleSet
 from ..schemes import Scheme, shipped_scheme
 from ..voters.network import Network
 from .model import Model
-from .model_files import FORMAT, read_model
+from .model_files import FORMAT, checksum_in, read_model
 
 # The scheme of each model that ships.
 SHIPPED_SCHEMES = dict.fromkeys(["default", "fast", "encoder", "rules"], "emotions") | {"constructs": "constructs"}
@@ -44,6 +44,15 @@ def load_model(name: str) -> Model:
     if name in SHIPPED_NAMES:
         return _shipped(name)
     return read_model(FORMAT.folder(name, f"{', '.join(SHIPPED_NAMES)} or a folder made by train"))
+
+
+def shipped_name_of(model: Model) -> str | None:
+    """The shipped model that this is a saved copy of, if any."""
+    for name in SHIPPED_NAMES:
+        path = SHIPPED / name / FORMAT.description
+        if path.is_file() and checksum_in({path.name: path.read_bytes()}) == model.checksum:
+            return name
+    return None
 
 
 def saved_settings(name: str) -> dict[str, Any]:
