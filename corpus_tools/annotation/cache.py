@@ -3,6 +3,9 @@
 import threading
 from functools import lru_cache
 
+from spacy.lang.en import English
+from spacy.tokenizer import Tokenizer
+
 from spacy_suicide_sent.schemes import Scheme
 
 from .annotator import Annotator
@@ -11,7 +14,8 @@ from .settings import AnnotatorSettings
 
 @lru_cache(maxsize=8)
 def _annotator(settings: AnnotatorSettings, _fingerprint: str, _thread: int) -> Annotator:
-    _, components = settings.build()
+    # An annotator makes its own Docs, so the slow work of setting up a real tokenizer is spared here.
+    _, components = settings.build(English(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab)))
     return Annotator(components, settings.name)
 
 

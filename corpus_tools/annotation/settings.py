@@ -52,9 +52,9 @@ class AnnotatorSettings:
         rules, others = tuple(map(absolute, self.rules)), tuple(map(absolute, self.other_models))
         return replace(self, model=absolute(self.model), rules=rules, encoder_base=base, other_models=others)
 
-    def build(self) -> tuple[Language, list[SuicideSent]]:
-        """A pipeline, and its component for each model."""
-        nlp, components = spacy.blank("en"), []
+    def build(self, nlp: Language | None = None) -> tuple[Language, list[SuicideSent]]:
+        """`nlp` or else a blank pipeline, and the component that it is given for each model."""
+        nlp, components = nlp or spacy.blank("en"), []
         given = {"sentences": self.sentences, "threshold": self.threshold, "encoder_base": self.encoder_base}
         for number, model in enumerate(self.models):
             config = saved_settings(model) | {key: value for key, value in given.items() if value is not None}

@@ -1,5 +1,7 @@
 """The `suicide-sent` command. Commands import their work when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -33,8 +35,15 @@ COMMANDS = [
 ]
 
 
+def _collect_garbage_seldom() -> None:
+    """spaCy's import makes many lasting objects. Searching them as it goes, and at exit, is a fifth of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
+        _collect_garbage_seldom()
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
         try:
             with stopping_cleanly(), warnings.catch_warnings():

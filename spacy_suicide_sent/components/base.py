@@ -1,7 +1,9 @@
 """What the components share: they work on batches, and save themselves in one way."""
 
+import gc
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -30,6 +32,18 @@ def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
             batch, tokens = [], 0
     if batch:
         yield batch
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """A batch's results are thousands of small lists, which would set off searches of the whole heap for nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class BatchPipe(Pipe):
@@ -64,7 +78,8 @@ class BatchPipe(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):
             try:
-                self.annotate(docs)
+                with _garbage_collection_paused():
+                    self.annotate(docs)
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:

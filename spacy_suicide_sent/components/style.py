@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..authors.markers import StyleCounter
 from ..errors import InputError
 from ..file_format import Format
-from ..words.doc_text import TextReader
+from ..text.doc_text import text_of
 from .base import SavedPipe
 from .extension_registry import warn_of_taken
 from .signed_results import Results
@@ -34,7 +34,6 @@ class StyleMarker(SavedPipe):
         warn_of_taken(STYLE_EXTENSIONS)
         self._counter_from_settings = partial(StyleCounter.of, language, dictionaries, empath)
         self._counter: StyleCounter | None = None
-        self._reader = TextReader()
         with suppress(InputError):  # A saved pipeline brings its own dictionaries, and the paths may be gone.
             self.counter = self._counter_from_settings()
 
@@ -58,7 +57,7 @@ class StyleMarker(SavedPipe):
 
     def annotate(self, docs: list[Doc]) -> None:
         self._announce()  # This process may have unpickled the component.
-        for doc, results in zip(docs, _results(self.counter, list(map(self._reader.text_of, docs))), strict=True):
+        for doc, results in zip(docs, _results(self.counter, list(map(text_of, docs))), strict=True):
             STYLE_RESULTS.write(doc, self._signature, results)
 
     def to_files(self) -> dict[str, bytes]:

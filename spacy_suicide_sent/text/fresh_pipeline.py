@@ -5,6 +5,8 @@ import gc
 import spacy
 from spacy.language import Language
 
+from .quick_english import QuickEnglish
+
 
 class FreshPipeline:
     """A vocab never forgets a word, so this starts a new blank pipeline whenever its vocab has grown large."""
@@ -14,7 +16,7 @@ class FreshPipeline:
         self._nlp = self._blank()
 
     def _blank(self) -> Language:
-        nlp = spacy.blank(self._language)
+        nlp = QuickEnglish() if self._language == "en" else spacy.blank(self._language)
         nlp.tokenizer.max_cache_size = self._most_words  # type: ignore[union-attr]
         return nlp
 

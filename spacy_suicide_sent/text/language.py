@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, owners, ranges
+from ..arrays import Array, bounds_of, owners, ranges
 from .pieces import Pieces
+from .sentences import Sentences
 from .stand_ins import scratch_doc
 from .word_origins import Origin, origin_of
 from .word_types import SHAPES, Kind
@@ -122,17 +123,24 @@ def _judge(pieces: Pieces, first: Array, end: Array, doc: Array) -> Array:
     return marked | (in_foreign_doc & has_words & (is_doubtful | (tally.english == 0)))
 
 
+def _looks_strange(sentences: Sentences) -> Array:
+    """Whether each sentence has enough strange words for its Doc to be judged. This quick count leaves names in."""
+    origin = sentences.pieces.origin
+
+    def count(which: Array) -> Array:
+        before = bounds_of(which)
+        return before.take(sentences.end) - before.take(sentences.first)
+
+    strange, english = count(origin >= Origin.FOREIGN), count(origin == Origin.ENGLISH)
+    is_doubtful = (strange > english) & (count(origin >= Origin.SHARED) > 1)
+    return is_doubtful | ((strange >= english) & (count(origin == Origin.OTHER_SCRIPT) > 0))
+
+
 def not_english(words: Words) -> Array:
     """Whether each sentence is in another language. Only the sentences of its own Doc have a say."""
-    sentences = words.sentences
+    sentences, doc = words.sentences, owners(words.sentences.doc_bounds)
     marked = np.zeros(len(sentences), bool)
-    strange_before = np.append(0, (sentences.pieces.origin >= Origin.FOREIGN).cumsum())
-    english_before = np.append(0, (sentences.pieces.origin == Origin.ENGLISH).cumsum())
-    strange = strange_before.take(sentences.end) - strange_before.take(sentences.first)
-    english = english_before.take(sentences.end) - english_before.take(sentences.first)
-    doc = owners(sentences.doc_bounds)
-    # Nothing is marked in a Doc whose every sentence is mostly English words.
-    in_doubtful_doc = np.bincount(doc, (strange > 0) & (strange >= english)).take(doc) > 0
+    in_doubtful_doc = np.bincount(doc, _looks_strange(sentences)).take(doc) > 0
     judged = (in_doubtful_doc & (sentences.end > sentences.first)).nonzero()[0]
     if len(judged):
         marked[judged] = _judge(sentences.pieces, sentences.first[judged], sentences.end[judged], doc[judged])

@@ -11,6 +11,7 @@ from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from ..arrays import Array, bounds_of
+from .doc_text import text_of
 from .normalise import pieces as pieces_of
 from .stand_ins import StandIn, stand_in_for
 from .word_types import PIECE, SHAPES, Kind, describe_tokens
@@ -125,7 +126,7 @@ class Pieces:
         return len(self.token)
 
     def read_text(self, doc: int) -> str:
-        return self._read_docs[doc].text
+        return text_of(self._read_docs[doc])
 
     def form(self, piece: int) -> str:
         """A piece's normalised spelling."""

@@ -9,6 +9,7 @@ from spacy.attrs import IDX, IS_SPACE
 from spacy.tokens import Doc
 
 from ..arrays import Array, bounds_of
+from .doc_text import text_of
 from .fresh_pipeline import FreshPipeline
 from .repairs import Repair
 from .tokenising import make_doc
@@ -86,7 +87,7 @@ def scratch_doc(text: str) -> Doc:
 
 def stand_in_for(doc: Doc) -> StandIn | None:
     """None for a Doc that needs no repair."""
-    text = doc.text
+    text = text_of(doc)
     repair = Repair(text)
     if repair.text == text:
         return None

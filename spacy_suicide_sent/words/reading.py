@@ -13,12 +13,12 @@ from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LENGTH, LOWER, ORTH
 from spacy.tokens import Doc, Token
 
 from ..arrays import Array, KeyIndex, bounds_of
+from ..text.doc_text import text_of
 from ..text.fresh_pipeline import FreshPipeline
 from ..text.normalise import APOSTROPHES
 from ..text.repairs import Repair, may_be_damaged
 from ..text.tokenising import make_doc
 from ..text.words import keys_of
-from .doc_text import TextReader
 from .spelling import contraction_parts, contractions, meant_words
 
 LINE_BREAK, BLANK_LINE = "\n", "\n\n"
@@ -70,7 +70,6 @@ class FormReader:
         # What has been learned so far: the forms that are plain in any case, and each other spelling, None if plain.
         self._is_plain = np.zeros(len(forms) + 1, bool)
         self._spellings: dict[int, _Spelling | None] = {}
-        self._texts = TextReader()
 
     def __reduce__(self) -> tuple:
         return type(self), (self.forms, self._language)
@@ -88,7 +87,7 @@ class FormReader:
         for number in suspects.damaged | suspects.composite:
             if not docs[number].vocab.writing_system.get("has_letters", True):
                 continue  # Its words were found by a segmenter, which a blank pipeline lacks.
-            written = self._texts.text_of(docs[number])
+            written = text_of(docs[number])
             if (repair := Repair(written)).text != written or number in suspects.composite:
                 repairs[number] = repair
         if not repairs:

@@ -74,6 +74,8 @@ def zero_width_spaces(text: str) -> Iterator[Edit]:
     if not _ZERO_WIDTH_RUN.search(text):
         return
     for stretch in _WORDS_WITH_ZERO_WIDTH.finditer(text):
+        if not _ZERO_WIDTH_RUN.search(stretch.group()):
+            continue
         parts = [part for part in _ZERO_WIDTH_RUN.split(stretch.group().lower()) if part]
         are_words = len(parts) > 1 and not _is_whole_word("".join(parts)) and all(map(_is_whole_word, parts))
         for run in _ZERO_WIDTH_RUN.finditer(text, *stretch.span()):

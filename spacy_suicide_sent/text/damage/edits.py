@@ -50,4 +50,5 @@ def before_edits(edits: list[Edit], start: Array, end: Array) -> tuple[Array, Ar
         low, high = (old_start[edit] + part * old_length[edit] // shares for part in (share, share + 1))
         return np.where(is_copied, copied_from, low), np.where(is_copied, copied_from + 1, high)
 
-    return source(start)[0], source(end - 1)[1]
+    low, high = source(np.stack([start, end - 1]))
+    return low[0], high[1]

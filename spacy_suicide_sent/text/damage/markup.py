@@ -23,7 +23,7 @@ _QUOTE_OR_HEADING = re.compile(
     re.MULTILINE,
 )
 _SPOILER_OR_SUPERSCRIPT = re.compile(r">!(?=\w| \w)|!<(?!3)|\^(?<![\w^]\^)\^*(?=[A-Za-z]{2}|[Ia]\b)")
-_DELIMITER = re.compile(r"\*+|_+|~+|\|\|+|\n[ \t\r]*\n")
+_DELIMITER = re.compile(r"\*\**|__*|~~*|\|\|+|\n[ \t\r]*\n")  # `re` finds "__*" far sooner than "_+".
 _LONGEST_DELIMITER = 3
 _LONE_BOLD = re.compile(r"\*(?<!\*\*)(?:\*\*?(?=[^\W\d])|(?<=[\w.,:!?]\*)\*\*?(?![*\d]))")
 
