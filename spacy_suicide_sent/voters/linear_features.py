@@ -30,6 +30,11 @@ def spellings(forms: list[str], keys: Array) -> csr_matrix:
     return csr_matrix((np.ones(known.sum(), np.float32), (ngrams.word[known], column[known])), (len(forms), len(keys)))
 
 
+def in_contexts(vectors: Array, context_weights: Array) -> Array:
+    """What each of these words adds in the first context, then in the second, and so on."""
+    return np.concatenate([vectors @ part for part in np.split(context_weights, len(CONTEXTS))])
+
+
 @dataclass
 class Blocks:
     """The rows of a matrix of weights, by the kind of feature. `contexts` has the vectors' rows for each context."""
@@ -51,7 +56,7 @@ class LinearFeatures:
     """Characters and vectors belong to words, so they reach sentences through `words`, and are never multiplied out.
 
     The first five matrices have a row for each sentence. `spelled` and `vectors` have one for each distinct word,
-    and `context_vectors` for each of the commonest.
+    and `context_vectors` for each of the commonest words that the corpus has in some context.
     """
 
     ngrams: csr_matrix
@@ -90,16 +95,12 @@ class LinearFeatures:
         matrices = {name: getattr(self, name) for name in self.__dataclass_fields__}
         return replace(self, **{name: m**2 if isinstance(m, Array) else m.power(2) for name, m in matrices.items()})
 
-    def in_contexts(self, context_weights: Array) -> Array:
-        """What each of the commonest words adds in the first context, then in the second, and so on."""
-        return np.concatenate([self.context_vectors @ part for part in np.split(context_weights, len(CONTEXTS))])
-
     def times(self, weights: Array) -> Array:
         block = self.blocks(weights)
         logits = self.ngrams @ block.ngrams + block.bias
         logits += self.rules @ block.rules + self.any_rule @ block.any_rule
         logits += self.words @ (self.spelled @ block.characters + self.vectors @ block.vectors)
-        return logits + self.words_in_context @ self.in_contexts(block.contexts)
+        return logits + self.words_in_context @ in_contexts(self.context_vectors, block.contexts)
 
     def transposed_times(self, values: Array) -> Array:
         by_word, by_context = self.words.T @ values, np.split(self.words_in_context.T @ values, len(CONTEXTS))
@@ -142,8 +143,9 @@ class CorpusWords:
 
         context, word_rank = contexts_of(task.data.words.key)[self._positions], rank[self._word]
         counted = (context != PLAIN) & (word_rank >= 0) & (word_rank < WORDS_IN_CONTEXT)
-        columns = (context[counted] - CONTEXTS[0]) * WORDS_IN_CONTEXT + word_rank[counted]
-        in_context = _binary(self._sentence[counted], columns, (size, len(CONTEXTS) * WORDS_IN_CONTEXT))
+        ranks, word = np.unique(word_rank[counted], return_inverse=True)
+        columns = (context[counted] - CONTEXTS[0]).astype(np.int64) * len(ranks) + word
+        in_context = _binary(self._sentence[counted], columns, (size, len(CONTEXTS) * len(ranks)))
 
         hits = RuleFeatures.of(task.batch.hits, rule_labels)
         rules = _binary(hits.sentence, hits.feature, (size, len(rule_labels) + len(task.data.labels)))
@@ -155,5 +157,5 @@ class CorpusWords:
             words_in_context=(scale @ in_context).tocsr(),
             spelled=spellings(self.forms, self.character_keys),
             vectors=all_vectors[rank] * (rank >= 0)[:, None],
-            context_vectors=all_vectors[:WORDS_IN_CONTEXT],
+            context_vectors=all_vectors[ranks],
         )

@@ -12,7 +12,7 @@ from ..text.lexicon import common_vectors, word_list
 from ..text.ngrams import in_context
 from ..training_data.vocabulary import common_keys
 from .linear import Linear
-from .linear_features import WORDS_IN_CONTEXT, CorpusWords, spellings
+from .linear_features import WORDS_IN_CONTEXT, CorpusWords, in_contexts, spellings
 from .logistic import LogisticLoss, correction_width, label_rates
 from .trainer import NEW_LABEL_LOGIT, Task, Trainer
 
@@ -122,7 +122,7 @@ class LinearTrainer(Trainer):
         tables = [
             Rows(vocabulary, block.ngrams),
             Rows(common_keys(), common + common_vectors() @ block.vectors),
-            Rows(context_keys, self.features.in_contexts(block.contexts)),
+            Rows(context_keys, in_contexts(common_vectors()[:WORDS_IN_CONTEXT], block.contexts)),
             Rows(own_keys, spellings(own_forms, character_keys) @ block.characters),
         ]
         characters = Rows(character_keys, block.characters)
