@@ -123,7 +123,11 @@ def read_corpus(
     *inputs: str | Path, options: ReadOptions | None = None, warn: Warn = str, **named: Any
 ) -> list[Record]:
     """`named` are any of the `ReadOptions`."""
-    return list(read_strictly([Path(path) for path in inputs], replace(options or ReadOptions(), **named), warn))
+    options = replace(options or ReadOptions(), **named)
+    records = list(read_strictly([Path(path) for path in inputs], options, warn))
+    if not (options.format or options.for_labelling):
+        notes.mention_untagged(records, warn)
+    return records
 
 
 def check_output(output: Path, inputs: Sequence[Path]) -> None:

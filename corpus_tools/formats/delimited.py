@@ -14,7 +14,7 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.text.decoding import LONGEST_LINE
 
 from .base import Source
-from .columns import column_key
+from .columns import column_key, is_weak_name
 from .headers import HEADER_WITHIN, IsHeader, filled_columns, find_header, is_plainly_a_header
 from .sheets import Batches, Column, Grid, Line, TableFormat, flat, rendered
 
@@ -61,7 +61,20 @@ def _lone_header(header: _Header, top: list[str]) -> _Header:
     return replace(header, delimiter=_NO_DELIMITER)
 
 
-def _header(top: list[str], usual_delimiter: str, is_header: IsHeader) -> _Header | None:
+def _lone_name_above(header: _Header, top: list[str], is_header: IsHeader, source: Source) -> _Header | None:
+    """The header of a table with one column, whose first text, such as "call,text", was taken for the header."""
+    lone = None if is_plainly_a_header(header.cells) else _header_with(_NO_DELIMITER, top[: header.start], is_header)
+    if not lone or not is_weak_name(lone.cells[0]) or (source.options.text_column and not header.is_set_off):
+        return lone
+    if header.is_set_off:
+        return None
+    raise InputError(
+        f"{source}: either line {lone.start + 1} or line {header.start + 1} could be the header; "
+        "name the text's column with --text-column, or delete the line that is a title"
+    )
+
+
+def _header(top: list[str], usual_delimiter: str, is_header: IsHeader, source: Source) -> _Header | None:
     """The earliest that any delimiter gives, so that no row of data is ever preferred for its commas."""
     tried = (_header_with(delimiter, top, is_header) for delimiter in dict.fromkeys(usual_delimiter + _DELIMITERS))
     found = [one for one in tried if one and (len(one.cells) > 1 or one.delimiter == usual_delimiter)]
@@ -70,6 +83,8 @@ def _header(top: list[str], usual_delimiter: str, is_header: IsHeader) -> _Heade
         # A lone name is a title only if what follows cannot be the rows of a table with one column.
         wider = next((one for one in found[1:] if one.is_set_off or is_plainly_a_header(one.cells)), None)
         return wider or _lone_header(found[0], top)
+    if found and (lone := _lone_name_above(found[0], top, is_header, source)):
+        return _lone_header(replace(lone, delimiter=usual_delimiter), top)
     return found[0] if found else None
 
 
@@ -152,7 +167,7 @@ def _read(usual_delimiter: str, source: Source, is_header: IsHeader) -> Grid | N
     csv.field_size_limit(LONGEST_LINE)
     rest = source.raw_lines()
     top = list(islice(rest, _LINES_SEARCHED))
-    header = _header(top, usual_delimiter, is_header)
+    header = _header(top, usual_delimiter, is_header, source)
     if damage := source.damage(top[header.start : header.end], header.start + 1) if header else source.damage(top, 1):
         raise damage
     if not header:

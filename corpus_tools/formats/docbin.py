@@ -19,7 +19,8 @@ from spacy_suicide_sent.text.sentences import find_sentences
 
 from ..corpus.docs import annotation_of, blank_pipeline, label_spans, predictions_of, to_doc
 from ..corpus.records import Record
-from .base import Fields, Item, Source, Writer, checked, to_json
+from .base import Fields, Item, Source, Writer, to_json
+from .categories import Categories
 
 # The attrs of the sentences group keep the record's other fields, as JSON.
 _FIELDS = "fields"
@@ -71,12 +72,19 @@ def _add_results(sentences: list[Fields], groups: list[SentenceLabels]) -> None:
 
 
 def read(source: Source) -> Iterator[Item]:
+    with source.binary() as file:
+        content = file.read()
     try:
-        docs = DocBin().from_disk(source.path).get_docs(Vocab())
+        docs = DocBin().from_bytes(content).get_docs(Vocab())
     except (ValueError, KeyError, zlib.error):
         raise InputError(f"{source}: not a DocBin, or damaged") from None
     for number, doc in enumerate(docs, 1):
-        yield checked({"id": f"{source.name}-{number}", **_fields(doc, source.options.scheme)}, f"{source}:{number}")
+        fields, place = {"id": f"{source.name}-{number}", **_fields(doc, source.options.scheme)}, f"{source}:{number}"
+        categories = None if _groups_in(doc, source.options.scheme) else Categories.of_cats(doc.cats)
+        try:
+            yield Record(categories.given_to(fields, place, source.options) if categories else fields, place)
+        except InputError as error:
+            yield error
 
 
 def _labels_by_key(record: Record, scheme: Scheme) -> dict[str, set[str]]:

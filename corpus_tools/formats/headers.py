@@ -1,13 +1,27 @@
 """Finds a table's header among its first rows: the first that could be one, unless that is a title."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from .columns import ID_COLUMNS, SENTENCE_COLUMNS, cell_number, cell_text, find_columns, is_blank
+from .columns import (
+    ID_COLUMNS,
+    SENTENCE_COLUMNS,
+    cell_number,
+    cell_text,
+    find_columns,
+    is_blank,
+    is_weak_name,
+    reads_as_writing,
+    text_columns,
+)
 
 HEADER_WITHIN = 30
 IsHeader = Callable[[list[str]], bool]
 _Row = Sequence[Any]
+_KIND = re.compile(r"[^\W\d]+([ /-][^\W\d]+)?")
+_DIGIT = re.compile(r"\d")
+_ENDS_AS_A_SENTENCE = re.compile(r"(?i)(?<!\bno)(?<!\bnr)(?<!\bnum)(?<!\bref)[.!…]$")
 
 
 def filled_columns(row: _Row) -> list[int]:
@@ -67,3 +81,27 @@ def find_header(rows: Sequence[_Row], is_header: IsHeader) -> int | None:
         ):
             found = number
     return found
+
+
+def _looks_like_its_cells(name: str, cells: list[str]) -> bool:
+    """As "n1" does above "n2" and "n3"."""
+    if not (cells and _DIGIT.search(name)) or len({name, *cells}) <= len(cells):
+        return False
+    return _DIGIT.sub("0", name) == _DIGIT.sub("0", cells[0])
+
+
+def is_a_row_of_data(names: list[str], below: Sequence[Mapping[str, Any]]) -> bool:
+    """Such as "n1, letter, Goodbye", where only a kind of document looks like a column's name."""
+    if len(names) < 2 or find_columns(names, ID_COLUMNS):
+        return False
+    columns = {name: [cell_text(row.get(name)).strip() for row in below] for name in names}
+    text = text_columns(names, None)[0]
+    kinds = [cell for cell in columns.pop(text) if cell]
+    holds_kinds = all(map(_KIND.fullmatch, kinds)) and bool(kinds or is_weak_name(text))
+    if is_weak_name(text) and any(map(reads_as_writing, names)):
+        return True
+    if not holds_kinds:
+        return False
+    return 2 * sum(map(is_weak_name, kinds)) > len(kinds) > 1 or any(
+        _ENDS_AS_A_SENTENCE.search(name) or _looks_like_its_cells(name, cells) for name, cells in columns.items()
+    )

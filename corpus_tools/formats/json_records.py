@@ -1,4 +1,4 @@
-"""A record from a JSON object: ours, one of Reddit's, or one that doccano labelled."""
+"""A record from a JSON object: ours, one of Reddit's, or one that doccano or Prodigy labelled."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +13,9 @@ from spacy_suicide_sent.errors import InputError
 from ..corpus.records import Record, source_name
 from . import reddit
 from .base import Fields, Item, ReadOptions, Source
+from .categories import Categories, is_prodigy_task
 from .columns import SENTENCE_COLUMNS, cell_text, column_key, find_columns, is_blank, text_columns
+from .entity_cells import are_spans
 from .labels import holds_a_label_of, label_whole_text, parse_labels, split_sentences
 from .layout import SAMPLE_ROWS
 from .regions import Region, labels_by_sentence
@@ -80,6 +82,7 @@ class JsonRecords:
     _labels_whole_texts: bool | None = None
     _holds_labels: dict[str, bool] = field(default_factory=dict)
     _has_left_out_a_title: bool = False
+    _has_left_out_scores: bool = False
 
     @property
     def options(self) -> ReadOptions:
@@ -131,11 +134,59 @@ class JsonRecords:
         ):
             self._has_left_out_a_title = True
             reddit.mention_title(self.source)
+        if labelled := self._from_spacys_tools(fields, place):
+            return labelled
         if labels_key := self._labels_key(fields):
             return self._labelled(Record(fields, place).fields, labels_key, place)
         if isinstance(fields["text"], str | None) and "entities" not in fields:
             fields["text"] = post.whole_text(cell_text(fields["text"]), fields)
         return Record(fields, place)
+
+    def _from_spacys_tools(self, fields: Fields, place: str) -> Record | None:
+        """None unless the object is one of Prodigy's tasks, or has spaCy's `cats`."""
+        if self.options.labels_column not in (None, "accept", "label", "spans", "cats"):
+            return None
+        if is_prodigy_task(fields):
+            key, categories = "accept" if "accept" in fields else "label", Categories.of_prodigy(fields)
+            if not categories or self.options.labels_column == "spans":
+                return self._from_prodigys_spans(Record(fields, place).fields, place)
+        else:
+            key, categories = "cats", Categories.of_cats(fields.get("cats"))
+        if not categories:
+            if isinstance(fields.get("cats"), dict) and fields["cats"]:
+                self._mention_scores(place)
+            return None
+        others = {name: value for name, value in Record(fields, place).fields.items() if name != key}
+        if key == "label":  # Under its own name, a rejected one would be read from our output as given.
+            others[source_name(key, others)] = fields[key]
+        return Record(categories.given_to(others, place, self.options), place)
+
+    def _mention_scores(self, place: str) -> None:
+        if not (self._has_left_out_scores or self.options.for_labelling):
+            self.source.warn(f'{place}: took no labels from "cats", which holds a model\'s scores rather than 0 and 1')
+        self._has_left_out_scores = True
+
+    def _from_prodigys_spans(self, fields: Fields, place: str) -> Record:
+        """They may as well mark names, so they count only if some have the scheme's labels, or the user says so."""
+        if "spans" not in self._holds_labels:
+            seen = [fields.get("spans"), *self._values_ahead("spans", SAMPLE_ROWS)]
+            names = [span.get("label") for own in seen if are_spans(own) for span in own or ()]
+            self._holds_labels["spans"] = holds_a_label_of(self.options.scheme, names)
+        spans = fields.get("spans") or []
+        are_labels = self._holds_labels["spans"] or self.options.labels_column == "spans"
+        if not (are_labels and fields["answer"] == "accept" and are_spans(spans)):
+            return Record(fields, place)
+        regions = self._regions([(span["start"], span["end"], span.get("label")) for span in spans], place)
+        return Record(self._by_sentence(fields, regions, place), place)
+
+    @staticmethod
+    def _by_sentence(fields: Fields, regions: list[Region], place: str) -> Fields:
+        sentences = split_sentences(fields, place)
+        for sentence, labels in zip(
+            sentences, labels_by_sentence(regions, sentences, fields["text"], place), strict=True
+        ):
+            sentence["labels"] = sorted(labels)
+        return fields | {"sentences": sentences}
 
     def _labels_key(self, fields: Fields) -> str | None:
         if named := self.options.labels_column:
@@ -173,9 +224,6 @@ class JsonRecords:
         if self._labels_whole_texts or not isinstance(value, list):
             fields = label_whole_text(fields, parse_labels(value, place, self.options.scheme), place, self.options)
         else:
-            sentences = fields["sentences"] = split_sentences(fields, place)
-            found = labels_by_sentence(self._regions(value, place), sentences, fields["text"], place)
-            for sentence, labels in zip(sentences, found, strict=True):
-                sentence["labels"] = sorted(labels)
+            fields = self._by_sentence(fields, self._regions(value, place), place)
         # doccano exports a text that nobody has done in the same way as one with no label.
         return Record(fields, place, blank_label_cells=len(fields.get("sentences", ())) if is_empty else 0)

@@ -10,7 +10,7 @@ from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.text.decoding import read_text
 
 from ..corpus.provenance import PROVENANCE, provenance_in
-from ..corpus.records import is_prediction
+from ..corpus.records import Record, is_prediction
 from .base import STANDARD_INPUT, Fields, Item, Source, Writer, checked
 
 ANNOTATION_ENDINGS = (".con", ".con.txt")
@@ -149,6 +149,17 @@ def read(source: Source) -> Iterator[Item]:
     yield checked(fields, str(source))
 
 
+def mention_untagged(records: list[Record], warn: Callable[[str], object]) -> None:
+    """Among notes with inline labels, one with no tag may have no emotion, or may not have been done."""
+    texts = [record for record in records if record.place.endswith(".txt") and record.text.strip()]
+    untagged = [record for record in texts if "sentences" not in record.fields]
+    if untagged and any(record.has_gold for record in texts):
+        warn(
+            f"{untagged[0].place}: this is the first of {len(untagged):,} note(s) with no label, which count as "
+            "not labelled yet; if they have no emotion, add --from i2b2-inline"
+        )
+
+
 def _labelled_lines(fields: Fields) -> list[tuple[str, list[str]]]:
     """The note with a sentence on each line. One that already has that form is left exactly as it is."""
     text, sentences = fields["text"], fields.get("sentences") or []
@@ -174,7 +185,11 @@ def _standoff(fields: Fields) -> dict[str, str]:
 
 def _inline(fields: Fields) -> dict[str, str]:
     lines = (line + "".join(f' <e = "{label}">' for label in labels) for line, labels in _labelled_lines(fields))
-    return {".txt": "\n".join(lines)}
+    files = {".txt": "\n".join(lines)}
+    given = [sentence["labels"] for sentence in fields.get("sentences") or () if sentence.get("labels") is not None]
+    if given and not any(given) and not is_prediction(fields):
+        files[".con"] = ""  # With no tag in it, the note would be read as unlabelled.
+    return files
 
 
 def _plain(fields: Fields) -> dict[str, str]:

@@ -1,8 +1,11 @@
 """Groups a table's rows into documents, by their ids and sentence numbers."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from spacy_suicide_sent.errors import InputError
 
@@ -46,6 +49,15 @@ class RowOrder:
                 return False
             document, before = name, number
         return True
+
+    def is_scattered(self, rows: Iterable[Row]) -> bool:
+        """Whether a document turns up twice, as it does after a sort. This keeps eight bytes for each."""
+        starts, earlier = array("q"), None
+        for row in rows:
+            if not (earlier and self.continues(earlier, row)):
+                starts.append(hash(self.document(row)))
+            earlier = row
+        return len(np.unique(starts)) < len(starts)
 
     def restored(self, rows: list[Row]) -> list[Row] | None:
         """Each document's rows together and in order again after a sort, if their numbers allow it."""

@@ -9,15 +9,16 @@ from spacy_suicide_sent.schemes import clean_label
 
 from . import label_studio, reddit
 from .base import Fields, Item, Source
-from .columns import ID_COLUMNS, find_columns, is_weak_name, reads_as_writing, text_columns
+from .columns import text_columns
 from .extra_rows import data_rows
+from .headers import is_a_row_of_data
 from .label_studio_tasks import is_flat_export
 from .layout import SAMPLE_ROWS, Layout, LayoutFinder
 from .row_order import RowOrder
 from .row_records import RecordMaker
 from .sheets import NoHeaderError, Row, Table, read_table
 
-_LARGEST_TO_UNSORT = 10_000_000  # Bytes of CSV. A larger file streams.
+_SMALL_FILE = 10_000_000  # Bytes of CSV. All of its rows are checked for order before any is used.
 
 _Rows = Iterable[Row | InputError]
 
@@ -30,15 +31,24 @@ class _Ordered:
     is_whole: bool
 
 
-def _ordered(top: list[Row | InputError], table: Table, order: RowOrder, source: Source, is_small: bool) -> _Ordered:
+def _can_stream(top: list[Row], order: RowOrder, source: Source, kind: str) -> bool:
+    """Whether each document's rows lie together. Where the first rows leave that in doubt, a first pass settles it."""
+    is_in_order = order.is_in_order(top)
+    # A table that was sorted by its sentence numbers also starts with a run of first sentences.
+    if not source.path.is_file() or (is_in_order and any(map(order.continues, top, top[1:]))):
+        return is_in_order
+    rows = _table(kind, replace(source, warn=str)).rows
+    return not order.is_scattered(row for row in rows if isinstance(row, Row))
+
+
+def _ordered(top: list[Row | InputError], table: Table, order: RowOrder, source: Source, kind: str) -> _Ordered:
     if "sentence_number" not in table.names:
         return _Ordered(chain(top, table.rows), is_whole=False)
-    seen = [*top, *table.rows] if is_small else top
+    is_small = kind == "xlsx" or len(top) < SAMPLE_ROWS or (kind != "parquet" and source.is_under(_SMALL_FILE))
+    if not is_small and _can_stream([row for row in top if isinstance(row, Row)], order, source, kind):
+        return _Ordered(chain(top, table.rows), is_whole=True)
+    seen = [*top, *table.rows]
     good = [row for row in seen if isinstance(row, Row)]
-    if not is_small:
-        # A table that was sorted by its sentence numbers also starts with a run of first sentences.
-        has_later_sentences = any(map(order.continues, good, good[1:])) or len(top) < SAMPLE_ROWS
-        return _Ordered(chain(top, table.rows), has_later_sentences and order.is_in_order(good))
     if order.is_in_order(good):
         return _Ordered(seen, is_whole=True)
     if restored := order.restored(good):
@@ -72,10 +82,16 @@ def _mention_flags(layout: Layout, names: list[str], source: Source) -> None:
         source.warn(f"{source}: took no labels from the columns {', '.join(known)}, which hold more than 0 and 1")
 
 
-def _records(table: Table, source: Source, is_small: bool) -> Iterator[Item]:
+def _records(table: Table, source: Source, kind: str) -> Iterator[Item]:
     """Documents without an id are numbered, after the file's name."""
     top = list(islice(table.rows, SAMPLE_ROWS))
-    if not (sample := [row.cells for row in top if isinstance(row, Row)]) and len(top) < SAMPLE_ROWS:
+    sample = [row.cells for row in top if isinstance(row, Row)]
+    if not source.options.text_column and is_a_row_of_data(table.names, sample):
+        raise InputError(
+            f"{source}: the first row reads as data rather than a header; add a header that names the column "
+            '"text", or if this is one, name the column with --text-column'
+        )
+    if not sample and len(top) < SAMPLE_ROWS:
         yield from (row for row in top if isinstance(row, InputError))
         return
     layout = LayoutFinder(table.names, sample, source.options, str(source)).layout()
@@ -83,7 +99,7 @@ def _records(table: Table, source: Source, is_small: bool) -> Iterator[Item]:
     if layout.may_hold_posts and not layout.post_columns.title and any(map(reddit.has_title, sample)):
         reddit.mention_title(source)
     order = RowOrder(layout.id) if layout.by_sentence and layout.id else None
-    ordered = _ordered(top, table, order, source, is_small) if order else _Ordered(chain(top, table.rows), True)
+    ordered = _ordered(top, table, order, source, kind) if order else _Ordered(chain(top, table.rows), True)
     rows = order.check_ids(ordered.rows) if order and not layout.may_hold_posts else ordered.rows
     maker, number = RecordMaker(layout, table.names, source.options, table.has_crlf), 0
     for document in _documents(rows, order):
@@ -107,13 +123,7 @@ def read_cells(rows: list[Fields], source: Source) -> Iterator[Item]:
     return _records(Table(list(rows[0]) if rows else [], numbered, has_crlf=False), source, is_small=True)
 
 
-def _is_a_row_of_data(names: list[str]) -> bool:
-    """Such as "n1, letter, I am sorry.", where only a kind of document looks like a column's name."""
-    is_weak = all(map(is_weak_name, text_columns(names, None))) and not find_columns(names, ID_COLUMNS)
-    return is_weak and any(map(reads_as_writing, names))
-
-
-def read(kind: str, source: Source) -> Iterator[Item]:
+def _table(kind: str, source: Source) -> Table:
     named = source.options.text_column
     try:
         table = read_table(source, kind, lambda names: bool(text_columns(names, named)))
@@ -123,12 +133,11 @@ def read(kind: str, source: Source) -> Iterator[Item]:
         raise InputError(
             f'{source}: found no header with a column "{named or "text"}"; name one with --text-column'
         ) from None
-    if not named and _is_a_row_of_data(table.names):
-        raise InputError(
-            f"{source}: the first row reads as data rather than a header; add a header that names the column "
-            '"text", or if this is one, name the column with --text-column'
-        )
-    table = replace(table, rows=data_rows(table, source))
+    return replace(table, rows=data_rows(table, source))
+
+
+def read(kind: str, source: Source) -> Iterator[Item]:
+    table = _table(kind, source)
     if is_flat_export(table.names):
         return label_studio.read_flat(table.rows, source)
-    return _records(table, source, kind == "xlsx" or (kind != "parquet" and source.is_under(_LARGEST_TO_UNSORT)))
+    return _records(table, source, kind)

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 from conftest import note, run, write_jsonl
 
@@ -57,6 +58,10 @@ def test_a_lone_note_of_predictions_says_so():
         ("V1,Q1\nResponseID,How are you?\nR_1,Hi.\n", "Q1", ["Hi."]),
         ("Respondent ID,Tell us,,Age\n,Your week,Your family,Response\n1,Hi.,Bye.,20\n", "Tell us", ["Hi."]),
         ("comment,How old are you?\nHi.,20\n", "comment", ["Hi."]),
+        ("text\ncall,text\nHi, Ann\n", None, ["call,text", "Hi, Ann"]),
+        ("note\ncall,note\nHi, Ann\n", "note", ["call,note", "Hi, Ann"]),
+        ("Note\nward,text\nB,Hi.\n", "text", ["Hi."]),
+        ("Case no.,note,2020\n1,Help,7\n2,Sorry,8\n", None, ["Help", "Sorry"]),
         ("Case no.,note\n1,Hi.\n", None, ["Hi."]),
         ('text,author\n"Dear Ann,\nI love you.",bob\n', None, ["Dear Ann,\nI love you."]),
         ("id,text\n1,Hi.,\n2,Bye.,\n", None, ["Hi.", "Bye."]),
@@ -90,6 +95,11 @@ def test_these_get_a_warning(content, message):
     ("content", "message"),
     [
         ("n1,letter,I am sorry Ann Vexley.\nn2,note,I love you.\n", "reads as data"),
+        ("n1,letter,Vexley\nn2,diary,Goodbye\n", "reads as data"),
+        ("1,text,Vexley\n2,image,Help me\n3,text,Sorry\n", "reads as data"),
+        ("letter,Goodbye Vexley.\ndiary,Sorry\n", "reads as data"),
+        ("note,Vexley\nnote,Sorry\nletter,Help\n", "reads as data"),
+        ("note\nVexley,text\nHi, Ann\n", "either line 1 or line 2"),
         ("id,note,transcript\n1,torn,I love you Ann Vexley.\n2,,I am sorry.\n", "another holds prose"),
         ("text,truncated,full_text\nI love…,True,I love you.\n", "text, full_text"),
         ("id,text\n1,Hi.\ntext,id\nBye.,2\n", ":3: a second header"),
@@ -139,3 +149,22 @@ def test_whole_tweets_and_titles_in_json():
     whole, cut = {"full_text": "I love you."}, {"text": "I love…", "truncated": True, "title": "Alone"}
     records, warnings = read(write_jsonl(Path("a.jsonl"), [cut | whole, cut | {"extended_tweet": whole}]))
     assert [record.text for record in records] == ["I love you."] * 2 and len(warnings) == 1
+
+
+def test_an_inline_note_with_no_emotion_is_kept_or_pointed_out():
+    write_corpus([note(("Love.", ["love"]), id="a"), note(("Sky.", []), id="b")], "out", "i2b2-inline")
+    records, warnings = read("out")
+    assert ([record.gold for record in records], warnings) == ([[["love"]], [[]]], [])
+    Path("out/b.con").unlink()
+    [warning] = read("out")[1]
+    assert "b.txt" in warning and "--from i2b2-inline" in warning
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.csv.gz"])
+@pytest.mark.parametrize("column", ["sentence_number", "sentence"])
+def test_a_sorted_table_is_put_back_in_order_even_if_it_would_stream(name, column):
+    notes = [note((f"Two {number}.", []), (f"One {number}.", ["love"]), id=f"n{number}") for number in range(250)]
+    write_corpus(notes, "a.csv")
+    table = pd.read_csv("a.csv").sort_values(column)
+    table.to_parquet(name, index=False) if name == "a.parquet" else table.to_csv(name, index=False)
+    assert sorted(record.text for record in read_corpus(name)) == sorted(one["text"] for one in notes)

@@ -1,8 +1,11 @@
+import gzip
 import json
 from pathlib import Path
 
 import pytest
+import spacy
 from conftest import note, run, write_jsonl
+from spacy.tokens import DocBin
 
 from corpus_tools import read_corpus
 from spacy_suicide_sent.errors import InputError
@@ -105,3 +108,39 @@ def test_reddits_json():
     assert [record.text for record in read_corpus("out.csv")] == ["Alone\n\nI miss her.", "Me too.", ""]
     with pytest.raises(InputError, match="--text-column"):
         read_corpus(write_jsonl(Path("a.jsonl"), [{"words": "Hi."}]))
+
+
+OPTIONS = [{"id": "LOVE", "text": "Love"}, {"id": 2, "text": "Guilt"}]
+
+
+@pytest.mark.parametrize(
+    ("fields", "labels", "covers"),
+    [
+        ({"options": OPTIONS, "accept": ["LOVE", 2], "answer": "accept"}, [["guilt", "love"]], ["guilt", "love"]),
+        ({"options": OPTIONS, "accept": [], "answer": "accept"}, [[]], ["guilt", "love"]),
+        ({"options": OPTIONS, "accept": ["LOVE"], "answer": "ignore"}, [], None),
+        ({"label": "LOVE", "answer": "accept"}, [["love"]], ["love"]),
+        ({"label": "LOVE", "answer": "reject"}, [[]], ["love"]),
+        ({"label": "LOVE", "answer": "ignore"}, [], None),
+        ({"spans": [{"start": 12, "end": 22, "label": "GUILT"}], "answer": "accept"}, [[], ["guilt"]], None),
+        ({"spans": [{"start": 0, "end": 1, "label": "PERSON"}], "answer": "accept"}, [], None),
+        ({"cats": {"love": 1.0, "fear": False}}, [["love"]], ["fear", "love"]),
+    ],
+)
+def test_prodigys_answers_and_spacys_cats(fields, labels, covers):
+    run("convert", write_jsonl(Path("a.jsonl"), [{"text": TEXT, **fields}]), "-o", "b.jsonl")
+    for [record] in map(read_corpus, ["a.jsonl", "b.jsonl"]):
+        assert (record.gold, record.covers) == (labels, covers)
+
+
+def test_a_models_cats_are_no_gold():
+    warnings = []
+    path = write_jsonl(Path("a.jsonl"), [{"text": TEXT, "cats": {"love": 0.9}}] * 2)
+    assert gold(read_corpus(path, warn=warnings.append)) == [[], []] and len(warnings) == 1
+
+
+def test_a_compressed_docbin_with_cats():
+    doc = spacy.blank("en")(TEXT)
+    doc.cats = {"love": 1, "fear": 0}
+    Path("a.spacy.gz").write_bytes(gzip.compress(DocBin(docs=[doc]).to_bytes()))
+    assert gold(read_corpus("a.spacy.gz")) == [[["love"]]]
