@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -64,6 +65,12 @@ def write_jsonl(path, records):
 
 def read_jsonl(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def pytest_collection_finish():
+    """The collector would otherwise walk every library and model, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -31,6 +31,7 @@ def test_the_template_runs_offline_on_i2b2_files_and_packages_no_text():
     assert not [word for word in (b"Quarrington", b"quarrington", b"555-0187", b"Mutual") if word in packaged]
 
 
+@pytest.mark.slow
 def test_spacy_finds_no_fault_in_the_config_or_the_sample(monkeypatch):
     run("template", "study")
     monkeypatch.chdir("study")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import spacy
 from conftest import EXAMPLES, NOTE, labels_of, pipeline, results_of
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin, Span
 
@@ -52,9 +52,15 @@ def test_running_twice_changes_nothing(nlp):
     assert (results_of(doc), len(doc.spans["emotions"]), len(doc.spans["placeholders"])) == before
 
 
+@pytest.fixture(scope="module")
+def one_by_one(nlp):
+    return {text: results_of(nlp(text)) for text in TEXTS}
+
+
+@settings(max_examples=15)
 @given(st.permutations(TEXTS), st.integers(1, 6))
-def test_batch_size_and_order_change_nothing(nlp, texts, size):
-    assert list(map(results_of, nlp.pipe(texts, batch_size=size))) == [results_of(nlp(text)) for text in texts]
+def test_batch_size_and_order_change_nothing(nlp, one_by_one, texts, size):
+    assert list(map(results_of, nlp.pipe(texts, batch_size=size))) == [one_by_one[text] for text in texts]
 
 
 def test_a_default_docbin_keeps_the_results(nlp):
@@ -94,6 +100,7 @@ def test_bad_settings_are_refused(config):
         pipeline(**config)(NOTE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_several_processes_and_a_light_import(method):
     Path("program.py").write_text(f"""

@@ -36,7 +36,11 @@ def test_every_shipped_rule_passes_its_own_examples(scheme):
     assert list(failed_examples(rules, spacy.blank("en"))) == []
 
 
-@pytest.mark.parametrize("model", ["rules", "fast", "default"])
+@pytest.fixture(scope="module", params=["rules", "fast", "default"])
+def shipped(request):
+    return pipeline(model=request.param)
+
+
 @pytest.mark.parametrize(
     ("text", "labels"),
     [
@@ -49,8 +53,8 @@ def test_every_shipped_rule_passes_its_own_examples(scheme):
         ("Tell my mother I love her.", ["instructions", "love"]),
     ],
 )
-def test_negation_and_whose_feeling_it_is(model, text, labels):
-    assert labels_of(pipeline(model=model)(text)) == [labels]
+def test_negation_and_whose_feeling_it_is(shipped, text, labels):
+    assert labels_of(shipped(text)) == [labels]
 
 
 def test_own_rules_extend_or_replace_the_shipped_ones():

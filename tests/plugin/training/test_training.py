@@ -19,6 +19,8 @@ from spacy_suicide_sent.labelling.loading import load_model
 from spacy_suicide_sent.training_data.information_gain import information_gain
 
 SAMPLE = [record.fields for record in read_corpus(TRAIN)]
+# Too few for any label to be tuned, so one fit does.
+FEW = SAMPLE[:6]
 
 
 def train(records, *options):
@@ -42,6 +44,7 @@ def test_training_beats_chance_on_unseen_notes(trained):
     assert micro_f1(trained) > 0.7
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_files_in_another_process(trained):
     command = [sys.executable, "-m", "corpus_tools", "train", TRAIN, "-o", "again"]
     subprocess.run(command, check=True, env={**os.environ, "PYTHONHASHSEED": "7"})
@@ -77,7 +80,7 @@ def test_a_label_without_examples_falls_back_on_the_rules():
 
 def test_a_label_of_ones_own_is_learned():
     own = [note((f"The {word} garden needs weeding.", ["Garden"])) for word in ["old", "back", "rose"] * 6]
-    assert "garden" in labels_of(train(SAMPLE + own)("The front garden needs weeding."))[0]
+    assert "garden" in labels_of(train(FEW + own)("The front garden needs weeding."))[0]
 
 
 @pytest.mark.parametrize("system", ["tuned", "paper-3"])
@@ -91,7 +94,7 @@ def test_a_corpus_of_only_its_own_labels_gives_a_model_of_only_those(system):
 
 
 def test_shipped_labels_are_not_called_ones_own():
-    assert "your own" not in run("train", TRAIN, "--system", "paper-2", "-o", "model").stderr
+    assert "your own" not in run("train", TEST, "--system", "paper-2", "-o", "model").stderr
 
 
 def test_a_model_that_learned_another_language_labels_it():
@@ -124,9 +127,9 @@ def test_the_lookup_needs_more_than_two_thirds(agreeing, taken, kept):
 
 def test_labels_that_a_corpus_does_not_cover_are_unknown():
     partial = [note(("I love you so.", []), ("Thank you.", ["thankfulness"]), covers=["thankfulness"])] * 40
-    assert labels_of(train(SAMPLE + partial)("I love you so.")) == [["love"]]
+    assert labels_of(train(FEW + partial)("I love you so.")) == [["love"]]
     complete = [{**record, "covers": None} for record in partial]
-    assert labels_of(train(SAMPLE + complete)("I love you so.")) == [[]]
+    assert labels_of(train(FEW + complete)("I love you so.")) == [[]]
 
 
 def test_starting_from_the_default_keeps_what_it_knows():
@@ -147,15 +150,15 @@ def test_a_teachers_scores_are_learned():
     text = "Quenching the lantern now."
     taught = note((text, ["sorrow"]), model="teacher")
     taught["sentences"][0]["scores"] = {"sorrow": 0.95}
-    before = train(SAMPLE)(text)[:]._.emotion_scores["sorrow"]
-    after = train(SAMPLE, "--taught", write_jsonl(Path("taught.jsonl"), [taught] * 40))(text)
+    before = train(FEW)(text)[:]._.emotion_scores["sorrow"]
+    after = train(FEW, "--taught", write_jsonl(Path("taught.jsonl"), [taught] * 40))(text)
     assert after[:]._.emotion_scores["sorrow"] > before + 0.3
 
 
 @pytest.mark.parametrize("system", ["tuned", "paper-3"])
 def test_a_planted_name_and_number_reach_no_file(system):
     lines = (("I love you, Zebulon Quarrington.", ["love"]), ("Quarrington is on 614-555-0187.", ["information"]))
-    train(SAMPLE + [note(*lines)] * 20, "--system", system)
+    train(FEW + [note(*lines)] * 20, "--system", system)
     saved = b"".join(path.read_bytes() for path in Path("model").rglob("*") if path.is_file()).lower()
     for secret in ("zebulon", "quarrington", "555-0187"):
         assert secret.encode() not in saved
@@ -164,7 +167,7 @@ def test_a_planted_name_and_number_reach_no_file(system):
 
 
 def test_wording_found_in_one_document_is_dropped():
-    train([*SAMPLE, note(*[("the snorkelwort is wilting", ["sorrow"])] * 5)])
+    train([*FEW, note(*[("the snorkelwort is wilting", ["sorrow"])] * 5)])
     assert hash_string("snorkelwort") not in ngrams_of("model")
 
 

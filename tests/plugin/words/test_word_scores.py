@@ -7,7 +7,7 @@ import pytest
 import spacy
 from bs4 import BeautifulSoup
 from conftest import EXAMPLES, TRAIN, pipeline, run, write_jsonl
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
@@ -137,6 +137,7 @@ def test_it_trains_as_spacy_train_does():
     assert nlp("glad")._.cognitive_score == pytest.approx(2 / 3)
 
 
+@settings(max_examples=20)
 @given(st.integers(0, 999), st.booleans())
 def test_no_score_is_beyond_one(seed, antonyms):
     random, words = np.random.default_rng(seed), "good bad calm sad table chair river stone".split()

@@ -92,6 +92,7 @@ def test_a_row_per_document_has_counts_and_shares():
     assert "posts.csv:12" in result.stderr
 
 
+@pytest.mark.slow
 def test_two_jobs_write_the_same_file():
     records = [{"id": i, "text": f"{NOTE} Thank you {i} times."} for i in range(1500)]
     assert annotated(*records, options=["--jobs", 2]) == annotated(*records)

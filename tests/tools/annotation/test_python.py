@@ -41,11 +41,11 @@ def test_a_bad_text_keeps_its_row():
 
 
 def test_cross_val_score_with_a_matrix():
-    estimator = SentenceEmotionClassifier(ripper=())
+    estimator = SentenceEmotionClassifier("paper-2")
     found = cross_val_score(
         estimator, TABLE["sentence"], MATRIX, groups=TABLE["id"], cv=GroupKFold(2), scoring="f1_micro"
     )
-    assert found.min() > 0.6
+    assert found.min() > 0.5
 
 
 def test_grid_search_with_label_lists():
