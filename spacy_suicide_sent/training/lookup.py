@@ -11,6 +11,8 @@ def fit_lookup(data: TrainingSet, min_documents: int, base: Lookup | None = None
     """Only labels that are known for a line count. Where the corpus has a say, it overrides `base`."""
     gold = data.countable
     labelled = ~np.isnan(gold).all(axis=1)
+    if min_documents > 1:  # With 1, every line is kept, as in the paper.
+        labelled[data.words.sentence[data.surnames[:-1]]] = False
     lines, gold = line_keys(data.words)[labelled], gold[labelled]
     distinct, documents = document_counts(lines, data.group[labelled])
     kept = distinct[documents >= min_documents]

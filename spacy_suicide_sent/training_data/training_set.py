@@ -1,5 +1,6 @@
 """Labelled Docs as the arrays that training works on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from ..results.sentence_labels import SentenceLabels
 from ..schemes import clean_label
 from ..span_groups import SENTENCES
 from ..text.reading import read_words
+from ..text.surnames import is_titled_name, pairs_of, surnames_in
 from ..text.words import Words
 from .folds import grouped_folds
 
@@ -61,6 +63,15 @@ class TrainingSet:
         """`targets` for the methods that count sentences and cannot weigh them: no predictions, nor very light rows."""
         is_left_out = self.predicted | (self.weights < _LEAST_COUNTABLE_WEIGHT)
         return np.where(is_left_out[:, None], np.nan, self.targets)
+
+    @cached_property
+    def surnames(self) -> Array:
+        """Which positions of `words` hold a surname that the placeholders missed."""
+        pairs = list(pairs_of(self.words.forms(np.arange(len(self.words.key)))))
+        counts = Counter(pairs)
+        anywhere = surnames_in(counts)
+        found = {pair for pair in counts if pair[1] in anywhere or is_titled_name(*pair)}
+        return np.array([pair in found for pair in pairs])
 
     def folds(self, count: int, seed: int) -> list[Array]:
         """A mask of each fold's rows. Predicted rows are in none."""

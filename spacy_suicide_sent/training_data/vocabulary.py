@@ -61,7 +61,7 @@ class Vocabulary:
     @classmethod
     def of(cls, data: TrainingSet, min_documents: int) -> "Vocabulary":
         words = data.words
-        private = possible_names(words)[:-1]
+        private = (possible_names(words) | data.surnames)[:-1]
         every_key = ngram_keys(words)
         keys = every_key.copy()
         for slot, width in enumerate(WIDTHS):

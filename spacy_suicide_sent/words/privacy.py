@@ -9,12 +9,15 @@ from ..dictionaries.files import shipped_lists
 from ..dictionaries.tokens import WORD, folded
 from ..text.lexicon import word_list
 from ..text.repairs import repaired
+from ..text.surnames import Pair, is_titled_name, pairs_of, surnames_in
 from .seeds import Seeds
 
 # Links, e-mail addresses and handles write names in lower case.
 _ADDRESS = re.compile(r"@|://|^\W*(?:www\.|u/)|[^\W_]_[^\W_]|\w\.(?:com|org|net|edu|gov|co)\b")
 # Shorter names and places are usually words as well, in some language.
 _SHORTEST_NAME = 4
+_CLITIC = re.compile(r"'(?:s|d|ll|ve|re|m)\b")
+_WORD_OR_MARK = re.compile(rf"{WORD.pattern}|[^\w \t]")
 
 
 @cache
@@ -27,11 +30,15 @@ def _everyday_words() -> frozenset[str]:
 
 def _stem(word: str) -> str:
     """ "Baker's" and "Baker'll" tell of Baker. "O'Brien" is a word of its own."""
-    return re.sub(r"'(?:s|d|ll|ve|re|m)$", "", folded(word))
+    return _CLITIC.sub("", folded(word))
+
+
+def _stems(text: str) -> list[str]:
+    return _WORD_OR_MARK.findall(_CLITIC.sub("", folded(text)))
 
 
 def _written_words(text: str) -> set[str]:
-    chunks = set(repaired(text).split())
+    chunks = set(text.split())
     return {word for chunk in chunks if not _ADDRESS.search(chunk) for word in WORD.findall(chunk)}
 
 
@@ -39,17 +46,23 @@ class PublicWords:
     """The words of some documents that are neither a name nor a number, as far as spelling can tell.
 
     A word must be written in lower case in more documents than with a capital, and outside the dictionary in at
-    least `min_documents`. A known first name or place is never public, unless it is an everyday word too.
+    least `min_documents`. A known first name or place is never public, unless it is an everyday word too. Nor is a
+    surname outside the dictionary, and one after a title counts as written with a capital.
     """
 
     def __init__(self, documents: Iterable[str], min_documents: int) -> None:
         self._min_documents = max(min_documents, 1)
         self._in_lower_case, self._capitalised = Counter[str](), Counter[str]()
         written: set[str] = set()
-        for words in map(_written_words, documents):
-            self._in_lower_case.update({_stem(word) for word in words if word == word.lower()})
-            self._capitalised.update({_stem(word) for word in words if word != word.lower()})
+        pairs: Counter[Pair] = Counter()
+        for text in map(repaired, documents):
+            words, own_pairs = _written_words(text), Counter(pairs_of(_stems(text)))
+            names = {word for earlier, word in own_pairs if is_titled_name(earlier, word)}
+            self._in_lower_case.update({_stem(word) for word in words if word == word.lower()} - names)
+            self._capitalised.update({_stem(word) for word in words if word != word.lower()} | names)
             written.update(words)
+            pairs.update(own_pairs)
+        self._surnames = surnames_in(pairs) - _everyday_words()
         public = {word for word in map(folded, written) if self._is_public(_stem(word))}
         self._public = public | set(map(_stem, public))
 
@@ -69,7 +82,7 @@ class PublicWords:
         if stem == "i":
             return True
         lower, capitalised = self._in_lower_case[stem], self._capitalised[stem]
-        if not lower or any(map(str.isnumeric, stem)):
+        if not lower or stem in self._surnames or any(map(str.isnumeric, stem)):
             return False
         if stem in _everyday_words():
             # "Maybe" and "Thanks" often open a sentence, but "Hope" and "Will" may be people.

@@ -110,6 +110,7 @@ def main(repository: Path, vectors: str = "en_core_web_lg") -> None:
     folder = repository / "patterns" / "words"
     write_list(folder / "common.txt", "Common words, most frequent first: the rows of vectors.npz.", common)
     write_list(folder / "first_names.txt", "From the 1990 US census.", sorted(first_names - places))
+    write_list(folder / "surnames.txt", "From the 1990 US census, most frequent first.", list(surnames))
     write_list(folder / "places.txt", "Cities, states and countries, from WordNet.", sorted(places))
     write_list(folder / "not_names.txt", "Other WordNet words that name no person.", sorted(other_proper))
     write_vectors(repository / "spacy_suicide_sent" / "models" / "vectors.npz", common, vocab)

@@ -43,3 +43,18 @@ def test_exported_vectors_hold_no_name(options):
     run("words", "embed", corpus(), "--folds", 2, "-o", "tuned.vec", *options)
     words = {line.split()[0] for line in Path("tuned.vec").read_text().splitlines()[1:]}
     assert {"good", "bad", "son"} <= words and words.isdisjoint(WITHHELD)
+
+
+def test_a_surname_in_lower_case_is_not_public():
+    text = (
+        "i told kowalski's son and o'brien that we are all so gloomsome now. dr. zzyzxo and jane quuxle said that it "
+        "is all over for us, and mr baker said so too. jane didn't. then zzyzxo left us."
+    )
+    public = set(PublicWords([text] * 3, 2))
+    assert public.isdisjoint({"kowalski", "kowalski's", "o'brien", "zzyzxo", "quuxle", "baker"})
+    assert {"gloomsome", "said", "didn't"} <= public
+
+
+def test_another_language_keeps_the_words_that_are_rare_surnames():
+    public = set(PublicWords(["tengo mucho dolor y estoy triste, pero gonzalez siempre quiere ayudarme"] * 2, 2))
+    assert {"dolor", "triste"} <= public and "gonzalez" not in public
