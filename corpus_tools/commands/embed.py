@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from . import options as shared
-from .streams import check_output, print_json
+from .streams import check_output, print_json, warn
 from .terminal import print_table
 
 if TYPE_CHECKING:
     from spacy_suicide_sent.words.embeddings import EmotionalEmbeddings
 
+    from ..corpus.records import Record
     from ..formats.base import ReadOptions
 
 embedding = shared.option_group(
@@ -27,6 +29,21 @@ embedding = shared.option_group(
     shared=click.option("--shared/--no-shared", default=True, help="Carry what is learned over to similar words."),
     random_state=click.option("--seed", "random_state", type=click.IntRange(0), default=0),
 )
+
+
+def _authors_and_folds(records: list[Record], classes: list[str], folds: int) -> tuple[list[str] | None, int]:
+    """Each text's author, where the corpus can be split by them, and no more folds than a class has authors."""
+    from ..statistics.clusters import cluster_of
+    from ..training.author_folds import column_to_split_by
+
+    if not (column := column_to_split_by(records, None, warn)):
+        return None, folds
+    authors = [cluster_of(record, column) for record in records]
+    fewest = min(Counter(name for name, _ in set(zip(classes, authors, strict=True))).values())
+    if fewest == 1:
+        warn("one class has a single author, so the figures may not hold for other authors")
+        return None, folds
+    return authors, min(folds, fewest)
 
 
 @click.command()
@@ -59,17 +76,19 @@ def embed(
     from spacy_suicide_sent.words.baselines import cross_validate
     from spacy_suicide_sent.words.embeddings import unit_vectors
 
-    from ..corpus.labelled_texts import read_labelled_texts
+    from ..corpus.labelled_texts import read_labelled_records, texts_and_classes
 
     check_output(output, [file, Path(str(model.vectors))])
     as_file = output and output.suffix.lower() in (".txt", ".vec")
     if output and not as_file:
         refuse_full_folder(output)
-    texts, classes = read_labelled_texts(file, options, label_column)
+    records = read_labelled_records(file, options, label_column)
+    texts, classes = texts_and_classes(records, label_column)
     if len(set(classes)) != 2:
         raise InputError(f"{file}: the texts must be of two classes, but they are of {len(set(classes))}")
     model.set_params(vectors=unit_vectors(model.vectors, model.messages([*texts, *similar]), model.random_state))
-    systems = cross_validate(texts, classes, model, folds)
+    authors, folds = _authors_and_folds(records, classes, folds)
+    systems = cross_validate(texts, classes, model, folds, authors)
 
     answers: dict[str, Any] = {}
     if output or nearest or similar:

@@ -38,6 +38,7 @@ def train(
     """
     from spacy_suicide_sent.voters.fine_tuning import remove_checkpoints
 
+    from ..training.author_folds import column_to_split_by
     from ..training.recipe import refuse_other_than_model
 
     check_output(output, [*inputs, *taught, *map(Path, filter(None, [recipe.settings.base]))])
@@ -48,8 +49,10 @@ def train(
     records = [] if recipe.settings.system == "rules" else recipe.worth_reading(whole_corpus(inputs, options))
     warn_of_blank_cells(records)
     checkpoints = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
-    recipe = replace(recipe, settings=replace(recipe.settings, checkpoints=checkpoints))
-    model = recipe.fit(records, whole_corpus(taught, options) if taught else None)
+    predictions = whole_corpus(taught, options) if taught else []
+    group_by = column_to_split_by([*records, *predictions], recipe.group_by, warn)
+    recipe = replace(recipe, group_by=group_by, settings=replace(recipe.settings, checkpoints=checkpoints))
+    model = recipe.fit(records, predictions)
     recipe.save(model, output)
     remove_checkpoints(checkpoints)
     _say_what_was_trained(model, records, output)
@@ -92,11 +95,13 @@ def crossval(
     from ..evaluation.scores import Scores, labelled
     from ..evaluation.seen import seen_in_training
     from ..evaluation.validation import Validation
+    from ..training.author_folds import column_to_split_by
 
     check_output(output, inputs)
     writer_for(output)
     records = labelled(whole_corpus(inputs, replace(options, scheme=recipe.scheme)))
     warn_of_blank_cells(records)
+    recipe = replace(recipe, group_by=column_to_split_by(records, recipe.group_by, warn))
     predicted = recipe.cross_predict(records, folds)
     if output:
         write_corpus(predicted, output)

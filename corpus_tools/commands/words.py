@@ -201,14 +201,17 @@ def compare(
     """Test scored vectors (S1) against plain mean vectors (S2)."""
     import pandas as pd
 
-    from spacy_suicide_sent.words.comparison import compare_representations
+    from spacy_suicide_sent.words.comparison import FEWEST_GROUPS, compare_representations
 
     from ..corpus.labelled_texts import class_of
+    from ..statistics.clusters import cluster_of
+    from ..training.author_folds import column_to_split_by
 
     records = whole_corpus(inputs, options)
     docs, levels = _messages(records, settings.language, tag_column)
     classes = levels if levels and not label_column else [class_of(one, label_column or "label") for one in records]
-    groups = [record.group(group_by) for record in records]
+    column = column_to_split_by(records, group_by, warn, FEWEST_GROUPS)
+    groups = [cluster_of(record, column) if column else record.group(None) for record in records]
     splits = [
         pd.DataFrame(compare_representations(docs, classes, groups, settings, levels, negation, settings.seed + i)).T
         for i in with_progress(range(repeats), unit="splits")

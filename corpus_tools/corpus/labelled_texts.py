@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -39,10 +40,23 @@ def class_of(record: Record, column: str) -> str:
     return name
 
 
-def read_labelled_texts(path: Path, options: ReadOptions, column: str) -> tuple[list[str], list[str]]:
+def read_labelled_records(path: Path, options: ReadOptions, column: str) -> list[Record]:
+    """Each has its class under `column`."""
     if (options.format or format_of(path) or "text") != "text":
-        records = list(read_strictly([path], options))
-        return [record.text for record in records], [class_of(record, column) for record in records]
+        return list(read_strictly([path], options))
+    texts, classes = _labelled_lines(path, options)
+    return [Record({"text": text, column: name}, str(path)) for text, name in zip(texts, classes, strict=True)]
+
+
+def texts_and_classes(records: Sequence[Record], column: str) -> tuple[list[str], list[str]]:
+    return [record.text for record in records], [class_of(record, column) for record in records]
+
+
+def read_labelled_texts(path: Path, options: ReadOptions, column: str) -> tuple[list[str], list[str]]:
+    return texts_and_classes(read_labelled_records(path, options, column), column)
+
+
+def _labelled_lines(path: Path, options: ReadOptions) -> tuple[list[str], list[str]]:
     texts, classes, seen = [], [], set()
     for number, line in enumerate(Source(path, path.stem, options).lines(), 1):
         if line.strip():

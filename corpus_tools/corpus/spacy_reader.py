@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
+
+if TYPE_CHECKING:
+    from spacy_suicide_sent.schemes import Scheme
 
 
 @registry.readers("suicide_sent.Corpus.v1")
@@ -48,3 +52,10 @@ def make_reader(
                 yield Example(to_doc(record, nlp), reference)
 
     return read
+
+
+@registry.readers("suicide_sent.Codebook.v1")
+def read_any_codebook(path: Path) -> "Scheme":
+    from ..training.codebooks import read_codebook
+
+    return read_codebook(path)

@@ -23,6 +23,7 @@ from ..schemes import Scheme, clean_label, shipped_scheme
 from ..span_groups import EMOTIONS, RESERVED
 from ..text.reading import read_words
 from ..text.words import Words
+from ..training.codebook_files import registered_codebook
 from ..training_settings import TrainingSettings
 from .base import SavedPipe
 from .shared_reading import SharedReading
@@ -135,7 +136,7 @@ class Labeller(SavedPipe):
         settings = TrainingSettings(
             system=system,
             base=base,
-            codebook=Scheme.read(Path(codebook)) if codebook else None,
+            codebook=registered_codebook(Path(codebook)) if codebook else None,
             voters=tuple(voters),
             min_documents=min_documents,
             ripper=tuple(ripper),

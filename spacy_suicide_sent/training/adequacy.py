@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Collection
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.stats import mannwhitneyu
 
 from ..arrays import Array
 from ..labelling.classifiers import Classifiers, HeldOutScore
@@ -20,10 +20,10 @@ class TrainingWarning(UserWarning):
 
 def _beats_chance(scores: Array, positive: Array) -> bool:
     """Whether the sentences with the label score higher, by a one-sided Mann-Whitney test."""
-    others, own = np.sort(scores[~positive]), scores[positive]
-    wins = (others.searchsorted(own, "left") + others.searchsorted(own, "right")).sum() / 2
-    pairs = len(own) * len(others)
-    return bool(pairs and ndtr((pairs / 2 - wins) / np.sqrt(pairs * (len(scores) + 1) / 12)) < _SIGNIFICANCE)
+    if positive.all() or not positive.any():
+        return False
+    test = mannwhitneyu(scores[positive], scores[~positive], alternative="greater", method="asymptotic")
+    return bool(test.pvalue < _SIGNIFICANCE)
 
 
 def held_out_score(scores: Array, targets: Array, threshold: float, test_chance: bool = True) -> HeldOutScore | None:

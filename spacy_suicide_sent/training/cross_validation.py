@@ -1,6 +1,6 @@
 """The `tuned` and `encoder` systems: every voter is tried on held-out documents, label by label."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,18 +23,23 @@ def fit_classifiers(task: Task, voters: Sequence[str], base: Classifiers) -> Cla
     """`base` is empty when training starts from nothing."""
     kinds = {name: voter_kind(name).trainer() for name in voters}
     hold_out(task, _folds(task, once=any(kind.is_slow for kind in kinds.values())), base)
+    # A voter that cannot carry on from its base stays as it is, if a label that is not tuned again relies on it.
+    relied_on = {name for label, union in base.unions.items() if label not in task.tunable for name in union.voters}
+    unchanged = {name: base.voters[name] for name, kind in kinds.items() if name in relied_on and not kind.adapts}
+    kinds = {name: kind for name, kind in kinds.items() if name not in unchanged}
     trainers = {name: kind(task, base.voters.get(name)) for name, kind in kinds.items()}
     with tqdm(desc="Training", total=2 * len(trainers), disable=not task.settings.progress) as bar:
         for name, trainer in trainers.items():
             task.held_out_logits[name] = trainer.held_out_logits()
             bar.update()
-        classifiers = choose_unions(task, kinds, base)
+        classifiers = choose_unions(task, kinds, base, unchanged)
         for name, trainer in trainers.items():
             if voter := trainer.final(
                 tuple(label for label, union in classifiers.unions.items() if name in union.voters)
             ):
                 classifiers.voters[name] = voter
             bar.update()
+    classifiers.voters.update(unchanged)
     return classifiers
 
 
@@ -75,14 +80,16 @@ class _RuleRecord(NamedTuple):
         return cls(rights / tries, scores)
 
 
-def choose_unions(task: Task, trainers: Mapping[str, type[Trainer]], base: Classifiers) -> Classifiers:
+def choose_unions(
+    task: Task, trainers: Mapping[str, type[Trainer]], base: Classifiers, unchanged: Collection[str] = ()
+) -> Classifiers:
     """From the held-out logits of these voters. The result has unions and rule scores, but no voters yet."""
     leader = [name for name, trainer in trainers.items() if trainer.leads][-1]
     data, record = task.data, _RuleRecord.of(task)
     unions, rule_scores = {}, dict(base.rule_scores)
     for column, label in enumerate(data.labels):
         if label not in task.tunable:
-            carried_on = [name for name, trainer in trainers.items() if trainer.adapts]
+            carried_on = [*unchanged, *(name for name, trainer in trainers.items() if trainer.adapts)]
             unions[label] = _untuned(task, label, leader, base.unions.get(label), carried_on)
             continue
         rows = task.held_out & ~np.isnan(data.countable[:, column])

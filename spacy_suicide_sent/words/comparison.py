@@ -12,6 +12,8 @@ from ..errors import InputError
 from .fitting import ScoreSettings
 
 _SPLIT = np.cumsum([18, 2]) / 25
+_FEWEST_MESSAGES = 25
+FEWEST_GROUPS = 13  # With fewer, the validation part could be empty.
 _DEPTHS = (2, 4, 6)
 
 
@@ -39,8 +41,8 @@ def compare_representations(
 ) -> dict[str, dict[str, float]]:
     """Test accuracy and macro-F1 on one split, 18:2:5 by group. The scores see only the training part."""
     names, group = np.unique(groups, return_inverse=True)
-    if len(names) < 25:
-        raise InputError("splitting 18:2:5 needs at least 25 messages, or groups of them")
+    if len(group) < _FEWEST_MESSAGES or len(names) < FEWEST_GROUPS:
+        raise InputError(f"splitting 18:2:5 needs at least {_FEWEST_MESSAGES} messages, in {FEWEST_GROUPS} groups")
     place = np.random.default_rng(seed).permutation(len(names))[group] / len(names)
     parts = [(np.digitize(place, _SPLIT) == part).nonzero()[0] for part in range(3)]
     train, _, test = parts
