@@ -29,7 +29,7 @@ def draw_group_differences(figure: Figure, rows: Sequence[dict], positive: str, 
         Estimate.of(row["marker"], "", (row["cliffs_delta"], row["cliffs_delta_low"], row["cliffs_delta_high"]))
         for row in drawn
     ]
-    title = f"Cliff's delta: above 0 is more in {positive}, and below 0 is more in {negative}"
+    title = f"Cliff's delta (above 0: more in {positive} than in {negative})"
     remarks = {row["marker"]: _tests_in_words(row) for row in drawn}
     draw_forests(figure, [Forest(estimates, title, is_signed=True, remarks=remarks)], key_title="")
     add_note(

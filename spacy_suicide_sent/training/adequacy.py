@@ -11,6 +11,7 @@ from ..labelling.classifiers import Classifiers, HeldOutScore
 from ..training_data.training_set import TrainingSet
 
 FEWEST_EXAMPLES = 12
+FEWEST_TO_RETUNE_A_BASE = 40
 _SIGNIFICANCE = 0.01
 
 
@@ -45,7 +46,11 @@ def warn_of_chance(labels: Collection[str], cause: str) -> None:
 
 
 def warn_of_weak_labels(
-    classifiers: Classifiers, data: TrainingSet, measured: Collection[str], known_otherwise: Collection[str] = ()
+    classifiers: Classifiers,
+    data: TrainingSet,
+    measured: Collection[str],
+    known_otherwise: Collection[str] = (),
+    has_base: bool = False,
 ) -> None:
     """Labels that a base model or rules make `known_otherwise` are passed over if the corpus never gives them."""
     examples = dict(zip(data.labels, (data.countable >= 0.5).sum(axis=0).tolist(), strict=True))
@@ -57,7 +62,8 @@ def warn_of_weak_labels(
     if unmeasured:
         warnings.warn(
             f"too few labelled sentences to tell how good these labels are: {', '.join(unmeasured)}. "
-            f"Each needs at least {FEWEST_EXAMPLES} that have it and as many that do not, from several documents",
+            f"Each needs at least {FEWEST_EXAMPLES} that have it and as many that do not, from several documents"
+            + (f", and a label of the base needs {FEWEST_TO_RETUNE_A_BASE}" if has_base else ""),
             TrainingWarning,
             stacklevel=2,
         )

@@ -11,10 +11,9 @@ from ..labelling.classifiers import Calibration, Classifiers, VoterUnion
 from ..labelling.votes import UNTRIED_RULE_SCORE
 from ..voters.base import voter_kind
 from ..voters.trainer import Task, Trainer
-from .adequacy import FEWEST_EXAMPLES
+from .adequacy import FEWEST_EXAMPLES, FEWEST_TO_RETUNE_A_BASE
 from .unions import USUAL_THRESHOLD, choose_union
 
-FEWEST_TO_RETUNE_A_BASE = 40
 _RULE_PRIOR_HITS = 3
 _MOST_HELD_OUT_ONCE, _FEWEST_PARTS = 5000, 5
 

@@ -60,7 +60,9 @@ def train(corpus: list[SentenceLabels], start: Model, settings: TrainingSettings
         hold_out(task, [task.every_row], start.classifiers)
         classifiers = fit_paper(task)
         rules = trained_rules = paper_rules(start.rules, system)
-    warn_of_weak_labels(classifiers, data, task.tunable, {*start.classifiers.labels, *rules.labels})
+    warn_of_weak_labels(
+        classifiers, data, task.tunable, {*start.classifiers.labels, *rules.labels}, bool(settings.base)
+    )
     lookup = fit_lookup(data, settings.min_documents, start.lookup)
     english_only = start.english_only and not_english(data.words).mean() < _SHARE_TO_LEARN_A_LANGUAGE
     scheme = settings.codebook or start.scheme

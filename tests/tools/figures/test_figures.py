@@ -131,7 +131,7 @@ def test_the_groups_figure_names_the_classes_and_prints_the_p_that_selects():
         writer.writerows(posts)
     run("groups", "posts.csv", "--positive", "ward", "--no-normality", "--plot", "groups.svg")
     words = words_in("groups.svg")
-    assert 'in "Ward"' in words and '"Control"' in words
+    assert 'more in "Ward"' in words and '"Control"' in words
     selected = [float(after.split()[1].rstrip(",")) for after in words.split("† (p")[1:]]
     assert selected and max(selected) < 0.05
 
