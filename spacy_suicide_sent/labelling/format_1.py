@@ -35,7 +35,7 @@ def migrated(saved: dict[str, Any], arrays: dict[str, Array]) -> tuple[dict[str,
         own = part_of(arrays, name)
         voters[name] = {**saved[name], "labels": [labels[i] for i in own.pop("columns", range(len(labels)))]}
         if name == "encoder":
-            voters[name]["revision"] = None
+            voters[name] |= {"revision": None, "function_word_strength": 1.0}
             renamed = {"head_weights": "head.weight", "head_bias": "head.bias", "embedding_sample": "signature"}
             moved = {new: own.pop(old) for new, old in renamed.items()}
             own = moved | as_part(own, "adapters") | {"weight_norms": np.zeros(0, np.float32)}

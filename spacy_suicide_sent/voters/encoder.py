@@ -1,5 +1,6 @@
-"""The encoder voter: a pretrained transformer, run by torch, with our low-rank adapters and head."""
+"""The encoder voter: a pretrained transformer, which torch loads, with our low-rank adapters and head."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,9 @@ from ..errors import InputError
 from ..file_format import as_part, part_of
 from ..text.words import Words
 from .base import SavedVoter, Voter
+from .eight_bit import converted_files
 from .pretrained import Pretrained, device_and_dtype, last_states, load_pretrained
+from .runtime import Converted, runtime_for
 from .transformer import TransformerVoter
 from .word_pieces import Window, batches_of
 
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from .trainer import Trainer
 
 _PIECES_PER_BATCH = 1024
+_MOST_THREADS = 16
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Encoder(TransformerVoter):
 
     `embedding_sample` and `weight_norms` are the base's; the latter is empty for a model of format 1.
     `base_folder` is a copy of the base to use in place of the hub's, and is not saved.
+    With `eight_bit`, which needs an MPNet, CTranslate2 runs it in place of torch where there is no GPU.
     """
 
     name = "encoder"
@@ -38,6 +43,7 @@ class Encoder(TransformerVoter):
     embedding_sample: Array
     weight_norms: Array
     base_folder: str | None = None
+    eight_bit: bool = False
 
     @staticmethod
     def trainer() -> type["Trainer"]:
@@ -60,7 +66,7 @@ class Encoder(TransformerVoter):
         return replace(self, base_folder=folder) if (folder := settings.get("encoder_base")) else self
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_adapted"}
+        return {name: value for name, value in vars(self).items() if name != "_loaded"}
 
     def load_base(self) -> Pretrained:
         source = self.base_folder or self.base
@@ -74,23 +80,38 @@ class Encoder(TransformerVoter):
         return base
 
     @cached_property
-    def _adapted(self) -> Pretrained:
+    def _checksum(self) -> str:
+        return hashlib.sha256(b"".join(map(np.ndarray.tobytes, self.adapters.values()))).hexdigest()
+
+    @cached_property
+    def _loaded(self) -> Pretrained | Converted:
+        """The base with the adapters merged into it."""
         base = self.load_base()
         import torch
 
-        for name, module in base.transformer.named_modules():
+        for name, module in base.transformer.eval().requires_grad_(False).named_modules():
             if f"{name}.up" in self.adapters:
                 up, down = (torch.tensor(self.adapters[f"{name}.{side}"]).float() for side in ("up", "down"))
                 module.weight.data += up @ down
-        base.transformer.to(*device_and_dtype()).eval().requires_grad_(False)
+        device, dtype = device_and_dtype()
+        if self.eight_bit and device.type == "cpu":
+            files = converted_files(base.transformer)
+            return Converted(files, base.word_pieces, _MOST_THREADS, positions_as_token_types=True)
+        base.transformer.to(device, dtype)
         return base
 
     def warm_up(self) -> None:
-        self._adapted  # noqa: B018
+        self._loaded  # noqa: B018
 
     def states(self, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
-        adapted = self._adapted
-        for batch in batches_of(adapted.word_pieces.windows(words, sentences), _PIECES_PER_BATCH):
-            states, _ = last_states(adapted.transformer, batch)
-            for window, padded in zip(batch, states.cpu().numpy(), strict=True):
-                yield window, padded[: len(window.pieces)]
+        loaded = self._loaded
+        if isinstance(loaded, Converted):
+            return runtime_for(self._checksum, lambda: loaded).states(words, sentences)
+        return _states_from_torch(loaded, words, sentences)
+
+
+def _states_from_torch(adapted: Pretrained, words: Words, sentences: Array) -> Iterator[tuple[Window, Array]]:
+    for batch in batches_of(adapted.word_pieces.windows(words, sentences), _PIECES_PER_BATCH):
+        states, _ = last_states(adapted.transformer, batch)
+        for window, padded in zip(batch, states.cpu().numpy(), strict=True):
+            yield window, padded[: len(window.pieces)]

@@ -9,13 +9,18 @@ import numpy as np
 
 from ..arrays import Array, sigmoid
 from ..text.ngrams import SLOTS
-from ..text.words import Words
+from ..text.words import Words, keys_of
 from .base import Batch, Explanation, Opinion, Voter
 from .contributions import Contributions
 from .linear import Linear
 from .word_pieces import Window
 
 _STRONGEST_SHARE = 4
+_FUNCTION_WORDS = keys_of(
+    """a an the this that these those there and or but so as if than to of in on at by for from with about
+    i me my you your he him his she her it its we us our they them their any all just very much really what which who
+    am is are was were be been being have has had do does did will would 's . , ; : ! ? - ( ) ...""".split()
+)
 _UNREAD = -50.0  # A logit below any real one.
 
 
@@ -41,6 +46,7 @@ class TransformerVoter(Voter):
     linear_share: float = field(default=0.0, kw_only=True)
     read_from: float = field(default=0.0, kw_only=True)
     added: int = field(default=0, kw_only=True)
+    function_word_strength: float = field(default=0.005, kw_only=True)
 
     @property
     def shared(self) -> int:
@@ -80,7 +86,10 @@ class TransformerVoter(Voter):
 
     def word_strengths(self, words: Words, reading: Reading) -> Array:
         """Words by labels. A transformer spreads a sentence's score over all its words, so only their ranking tells."""
-        return np.exp(np.minimum(reading.shares, _STRONGEST_SHARE))
+        strengths = np.exp(np.minimum(reading.shares, _STRONGEST_SHARE))
+        # Function words and marks soak up their sentence's meaning, so they are shown only where there is no other.
+        strengths[np.isin(words.key, _FUNCTION_WORDS)] *= self.function_word_strength
+        return strengths
 
     def opinion(self, batch: Batch) -> Opinion:
         words = batch.words

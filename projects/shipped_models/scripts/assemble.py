@@ -152,7 +152,8 @@ def emotion_models(step: Step, network: Network) -> None:
     first.write("fast")
     first.write("default", second_reader(first.task, network, first.task.held_out))
     unseen = first.source == HELD_OUT + "forum"  # Its first stage saw the other held-out records.
-    first.write("encoder", second_reader(first.task, step.load("encoder"), unseen), system="encoder")
+    encoder = replace(step.load("encoder"), eight_bit=True)
+    first.write("encoder", second_reader(first.task, encoder, unseen), system="encoder")
 
 
 def constructs_model(step: Step, network: Network) -> None:

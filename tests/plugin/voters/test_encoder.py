@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from conftest import NOTE, ROOT, TEST, TRAIN, labels_of, pipeline, run
 
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.labelling.loading import load_model
+from spacy_suicide_sent.text.reading import read_words
 from spacy_suicide_sent.voters import encoder_trainer, fine_tuning
 from spacy_suicide_sent.voters.pretrained import PINNED_REVISIONS, hub_folder, load_pretrained
 
@@ -36,6 +38,21 @@ def test_the_encoder_joins_the_union_with_evidence():
     assert labels_of(doc) == [[], ["love"], ["instructions"], ["hopelessness"]]
     [reason] = [found for found in doc[:]._.emotion_evidence["love"] if found["voter"] == "encoder"]
     assert "love" in reason["words"] and reason["decided"]
+
+
+def test_with_8_bit_weights_it_scores_as_in_torch_and_the_same_in_any_batch():
+    texts = [NOTE, "Nobody would notice. " + "And so on, " * 60 + "I love you."]
+    words, shipped = read_words(list(spacy.blank("en").pipe(texts))), encoder_of("encoder")
+    every = np.arange(len(words))
+    logits = shipped.read(words, every).logits
+    assert np.abs(logits - replace(shipped, eight_bit=False).read(words, every).logits).mean() < 0.25
+    np.testing.assert_array_equal(shipped.read(words, every[1:2]).logits[1], logits[1])
+
+
+def test_its_evidence_leaves_out_function_words():
+    reasons = pipeline(model="encoder")("I am so ashamed of what I did to you.")[:]._.emotion_evidence["guilt"]
+    [words] = [reason["words"] for reason in reasons if reason["voter"] == "encoder"]
+    assert words == ["ashamed"]
 
 
 def test_another_base_can_be_fine_tuned(small):
@@ -105,7 +122,7 @@ def test_forked_processes_end_and_a_cached_base_opens_no_connection(small):
     program = f"""
 import multiprocessing, spacy
 multiprocessing.set_start_method("fork")
-for model in ({str(small)!r}, {str(ROOT / "tests/data/format-1/encoder")!r}, "default"):
+for model in ({str(small)!r}, {str(ROOT / "tests/data/format-1/encoder")!r}, "encoder", "default"):
     nlp = spacy.blank("en")
     nlp.add_pipe("suicide_sent", config={{"model": model}})
     nlp("I love you, and I always will. " * 30)
@@ -114,5 +131,5 @@ for model in ({str(small)!r}, {str(ROOT / "tests/data/format-1/encoder")!r}, "de
     # Native libraries can connect without Python's sockets, so only the system calls tell.
     traced = ["strace", "--seccomp-bpf", "-f", "-o", "calls", "-e", "trace=connect", sys.executable, "-c", program]
     printed = subprocess.check_output(traced, text=True, timeout=200, env={**os.environ, "OMP_NUM_THREADS": "2"})
-    assert printed == "[['love'], ['love']]\n" * 3
+    assert printed == "[['love'], ['love']]\n" * 4
     assert "AF_INET" not in Path("calls").read_text()

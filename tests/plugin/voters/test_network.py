@@ -6,7 +6,7 @@ import pytest
 from conftest import NOTE, labels_of, pipeline, results_of
 
 from spacy_suicide_sent.results.sentence_labels import SentenceLabels
-from spacy_suicide_sent.voters import network
+from spacy_suicide_sent.voters import runtime
 
 TEXTS = [
     NOTE,
@@ -25,7 +25,7 @@ def test_threads_and_batches_change_no_score(nlp, monkeypatch):
     alone = [results_of(nlp(text)) for text in TEXTS]
     for threads in ("1", "3"):
         monkeypatch.setenv("OMP_NUM_THREADS", threads)
-        monkeypatch.setattr(network, "_runtimes", {})
+        monkeypatch.setattr(runtime, "_runtimes", {})
         assert [results_of(doc) for doc in nlp.pipe(TEXTS[::-1])] == alone[::-1]
 
 
@@ -35,13 +35,13 @@ def test_the_end_of_a_long_sentence_is_read(nlp):
 
 @pytest.fixture
 def windows_read(monkeypatch):
-    read, run = [], network._Runtime._run
+    read, run = [], runtime.Runtime._run
 
-    def counted(runtime, batch):
+    def counted(self, batch):
         read.extend(batch)
-        return run(runtime, batch)
+        return run(self, batch)
 
-    monkeypatch.setattr(network._Runtime, "_run", counted)
+    monkeypatch.setattr(runtime.Runtime, "_run", counted)
     return read
 
 
