@@ -14,7 +14,7 @@ import click
 
 from . import options as shared
 from .streams import LenientReader, check_output, for_model, with_progress
-from .terminal import print_notes, say, shows_progress
+from .terminal import say, shows_progress
 
 if TYPE_CHECKING:
     from ..annotation.settings import AnnotatorSettings
@@ -69,7 +69,10 @@ def annotate(
 
     with closing(annotated):
         if for_reading:
-            print_notes(results(), options.scheme)
+            from ..report.model_runs import ModelRuns
+            from .terminal_notes import print_notes
+
+            print_notes(results(), ModelRuns(pipeline), options.scheme)
         else:
             write_encoded(results(), output, writer)
     reader.finish()
@@ -130,38 +133,4 @@ def convert(
         for record in with_progress(reader.read(inputs, options))
     )
     write_encoded(map(writer.encode, records), output, writer)
-    reader.finish()
-
-
-@click.command()
-@shared.inputs
-@shared.output("The HTML file.", required=True)
-@click.option("--title", default="Sentence emotions", help="The page's heading.")
-@click.option("--word-scores", metavar="TABLE", help="Colour words by this table's scores: default, or a folder.")
-@shared.annotating
-@shared.reading
-def report(
-    inputs: tuple[Path, ...],
-    output: Path,
-    title: str,
-    word_scores: str | None,
-    pipeline: AnnotatorSettings,
-    options: ReadOptions,
-) -> None:
-    """Write one self-contained HTML page of notes and charts.
-
-    Predictions are shown as they are. Anything else is annotated first.
-    """
-    from spacy_suicide_sent.output import staged
-
-    from ..report.page import report_page
-
-    check_output(output, inputs)
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise click.UsageError("End the output's name in .html.")
-    reader = LenientReader()
-    options = replace(for_model(options, pipeline), for_labelling=True)
-    page = report_page(with_progress(reader.read(inputs, options)), pipeline, title, word_scores)
-    with staged(output) as draft:
-        draft.write_text(page, encoding="utf-8")
     reader.finish()

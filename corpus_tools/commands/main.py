@@ -11,14 +11,14 @@ import click
 from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 
-from . import annotating, authors, measuring, reviewing, rules, sampling, screening, shares, training, words
+from . import annotating, authors, measuring, reporting, reviewing, rules, sampling, screening, shares, training, words
 from .signals import stopping_cleanly
 from .terminal import say
 
 COMMANDS = [
     annotating.annotate,
     annotating.convert,
-    annotating.report,
+    reporting.report,
     training.train,
     training.crossval,
     training.template,

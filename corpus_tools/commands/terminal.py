@@ -1,17 +1,10 @@
-"""Everything that is shown in a terminal. Users' text never reaches it as markup or control codes."""
-
-from __future__ import annotations
+"""Messages and tables for a terminal. Users' text never reaches it as markup or control codes."""
 
 import math
 import re
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from spacy_suicide_sent.schemes import Scheme
-
-    from ..corpus.records import Sentence
+from typing import Any
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _UNWRAPPED = 10_000
@@ -51,34 +44,3 @@ def print_table(rows: Iterable[dict[str, Any]], title: str | None = None) -> Non
     if title:
         console.print(printable(title), style="bold")
     console.print(table)
-
-
-def _reasons_in_words(sentence: Sentence, label: str) -> str:
-    from ..formats.table_writer import reasons_in_words
-
-    evidence = sentence.evidence
-    return evidence if isinstance(evidence, str) else reasons_in_words(evidence[label])
-
-
-def print_notes(notes: Iterable[dict[str, Any]], scheme: Scheme) -> None:
-    """Each sentence, and under it its labels with their scores and evidence."""
-    from rich.console import Console
-    from rich.padding import Padding
-    from rich.text import Text
-
-    from ..corpus.records import sentences_in
-
-    console = Console(highlight=False)
-
-    def print_indented(text: Text) -> None:
-        console.print(Padding.indent(text, 4))
-
-    for number, note in enumerate(notes, 1):
-        console.rule(Text(printable(note.get("id", number)), "bold"), align="left", style="dim")
-        for sentence in sentences_in(note):
-            console.print(Text(printable(note["text"][sentence.start : sentence.end])))
-            if sentence.not_english:
-                print_indented(Text("(not English)", "dim"))
-            for label in sentence.labels or ():
-                name = Text(f"{printable(label)} {sentence.scores[label]:.2f}  ", f"bold {scheme.colour_of(label)}")
-                print_indented(Text.assemble(name, Text(printable(_reasons_in_words(sentence, label)), "dim")))

@@ -87,9 +87,6 @@ class SentenceCounts:
         return [self.by_part[label, part] / total if total else None for part, total in enumerate(totals)]
 
 
-Charts = SentenceCounts  # The page's templates still count for themselves.
-
-
 def _per_cent(share: float | None) -> float | None:
     return None if share is None else round(100 * share, 2)
 

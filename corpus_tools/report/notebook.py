@@ -1,4 +1,4 @@
-"""The report's note view, for Jupyter."""
+"""Notes with their labels and reasons, for Jupyter. A notebook runs no script of ours, so this is plain HTML."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,12 +8,14 @@ from spacy.tokens import Doc
 
 from spacy_suicide_sent.results.sentence_labels import SentenceLabels
 
-from ..annotation.cache import scheme_for
+from ..annotation.predictions import predicted
 from ..annotation.settings import AnnotatorSettings
 from ..corpus.docs import with_predictions
 from ..corpus.records import Record
-from .notes import Note
-from .page import annotated_within_limits, templates
+from .model_runs import ModelRuns
+from .notes import CorpusLabels, Note, ShownSentence
+from .page import templates, within_limits
+from .reasons import marked_parts
 
 Shown = str | Doc | Record | dict
 
@@ -34,11 +36,18 @@ def _record(note: Shown, place: str) -> Record:
     return note if isinstance(note, Record) else Record(note if isinstance(note, dict) else {"text": note}, place)
 
 
+def _parts(sentence: ShownSentence) -> list[tuple[str, bool]]:
+    return marked_parts(sentence.text, (word for finding in sentence.findings for word in finding.explanation.words))
+
+
 def show_notes(notes: Shown | Iterable[Shown], **settings: Any) -> NoteView:
     """Texts, Docs or records. Those with no predictions are annotated with the component `settings`."""
     several = [notes] if isinstance(notes, str | Doc | Record | dict) else notes
     records = (_record(note, f"note {number}") for number, note in enumerate(several, 1))
     pipeline = AnnotatorSettings.of(**settings)
-    results = annotated_within_limits(records, pipeline)
-    views = [Note.of(record, number) for number, record in enumerate(results, 1)]
-    return NoteView(templates().get_template("notes.html").render(notes=views, scheme=scheme_for(pipeline)))
+    results = list(predicted(list(within_limits(records, "show fewer")), pipeline))
+    labels = CorpusLabels(results, ModelRuns(pipeline))
+    shown = [Note.of(record, number, labels) for number, record in enumerate(results)]
+    definitions = {label.name: label.definition for label in labels.scheme.labels}
+    template = templates().get_template("notebook.html")
+    return NoteView(template.render(notes=shown, scheme=labels.scheme, definitions=definitions, parts=_parts))

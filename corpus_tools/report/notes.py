@@ -1,90 +1,150 @@
-"""Predictions as what the note view shows."""
+"""Records as what a reader is shown: notes, their sentences, and what there is to say of each label."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
-from spacy_suicide_sent.text.tokenising import make_doc
-from spacy_suicide_sent.words.scores import WordScores
+from spacy_suicide_sent.schemes import Scheme
 
-from ..corpus.docs import blank_pipeline
-from ..corpus.records import Record
-from ..formats.table_writer import reasons_in_words
+from ..corpus.provenance import PROVENANCE
+from ..corpus.records import Record, Sentence, gold_is_of_another_scheme
+from ..formats.columns import cell_text
+from ..formats.sheets import flat
+from .model_runs import ModelRuns
+from .reasons import Explanation, explain
 
-_DETAIL_LENGTH = 60
-_NOT_DETAILS = ("id", "text", "model", "model_provenance", "not_english", "covers", "training_weight")
+_OUR_RECORD_FIELDS = frozenset(
+    [PROVENANCE, *"id text sentences model entities gold_entities not_english covers training_weight draw".split()]
+)
+_OUR_SENTENCE_FIELDS = frozenset("start end labels gold scores evidence not_english draw".split())
+# A label is nearly given from half its threshold, or from this score where the threshold is not known.
+_NEAR_SCORE = 0.2
+
+# Against gold a label is right, wrong or missed. Without gold it is given, or only near.
+Outcome = Literal["given", "right", "wrong", "missed", "near"]
+
+
+class ScoredWord(NamedTuple):
+    start: int
+    end: int
+    score: float
+    seed: str
 
 
 @dataclass
-class Tag:
-    """`state` is "given", or against gold "extra" or "missed"."""
+class Finding:
+    """What became of one label in one sentence. `is_near` is for one that was not given, though it came close."""
 
-    label: str
-    state: str
+    outcome: Outcome
     score: float | None
-    why: str
-
-
-@dataclass
-class Sentence:
-    """`parts` is its text, cut at the words that have a score, with each such word's score and seed."""
-
-    before: str
-    parts: list[tuple[str, float, str]]
-    tags: list[Tag]
-    not_english: bool
+    threshold: float | None
+    is_near: bool
+    explanation: Explanation
 
     @property
-    def has_error(self) -> bool:
-        return any(tag.state != "given" for tag in self.tags)
+    def label(self) -> str:
+        return self.explanation.label
+
+
+@dataclass
+class ShownSentence:
+    """`before` is the text since the last sentence. `key` and `row` are what a downloaded sheet needs of it."""
+
+    before: str
+    text: str
+    details: dict[str, str] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    gold: list[str] | None = None
+    not_english: bool = False
+    scored_words: list[ScoredWord] = field(default_factory=list)
+    problem: str = ""
+    key: str = ""
+    row: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Note:
     name: str
     details: dict[str, str]
-    not_english: bool
-    sentences: list[Sentence]
+    sentences: list[ShownSentence]
     after: str
 
     @classmethod
-    def of(cls, record: Record, number: int, table: WordScores | None = None) -> "Note":
-        sentences, reached, covers = [], 0, record.covers
-        for sentence, given, gold in zip(record.sentences, record.labels, record.gold, strict=True):
-            states = {
-                label: "given" if gold is None or label in gold or label not in (covers or [label]) else "extra"
-                for label in given or ()
-            }
-            states |= {label: "missed" for label in gold or () if label not in states}
-            scores, evidence = sentence.get("scores") or {}, sentence.get("evidence") or {}
-            tags = [Tag(label, state, scores.get(label), _why(evidence, label)) for label, state in states.items()]
-            start, end = sentence["start"], sentence["end"]
-            sentences.append(
-                Sentence(record.text[reached:start], _parts(record.text[start:end], table), tags, sentence.not_english)
-            )
-            reached = end
-        details = {
-            name: str(value)[:_DETAIL_LENGTH]
-            for name, value in record.fields.items()
-            if name not in _NOT_DETAILS and value not in (None, "") and not isinstance(value, list | dict)
-        }
-        name, foreign = str(record.fields.get("id", number)), bool(record.fields.get("not_english"))
-        return cls(name, details, foreign, sentences, record.text[reached:].rstrip())
+    def of(cls, record: Record, number: int, labels: "CorpusLabels | None" = None) -> "Note":
+        """Without `labels`, it holds nobody's labels."""
+        sentences, reached = [], 0
+        for sentence in record.sentences:
+            sentences.append(shown_sentence(record, sentence, record.text[reached : sentence.start], labels))
+            reached = sentence.end
+        return cls(name_of(record, number), details_of(record), sentences, record.text[reached:].rstrip())
 
 
-def _parts(text: str, table: WordScores | None) -> list[tuple[str, float, str]]:
-    parts, reached = [], 0
-    if table:
-        tokens = table.score_tokens([make_doc(blank_pipeline(), text)])
-        words = zip(tokens.row, tokens.offset.tolist(), tokens.end.tolist(), tokens.score.tolist(), strict=True)
-        for row, start, end, score in words:
-            if score and start >= reached:
-                parts += [(text[reached:start], 0.0, ""), (text[start:end], score, table.seeds[row])]
-                reached = end
-    return [*parts, (text[reached:], 0.0, "")]
+def name_of(record: Record, number: int) -> str:
+    return cell_text(record.fields.get("id")).strip() or str(number + 1)
 
 
-def _why(evidence: dict[str, list[dict]] | str, label: str) -> str:
-    """A table keeps a sentence's evidence as one cell of words."""
-    if isinstance(evidence, str):
-        found = (part for part in evidence.split(" | ") if part.startswith(f"{label} ("))
-        return next(found, "")[len(label) + 2 : -1]
-    return reasons_in_words(evidence.get(label, ()))
+def as_cell(value: Any) -> str:
+    return cell_text(flat(value))
+
+
+def _details(fields: Mapping[str, Any], ours: frozenset[str]) -> dict[str, str]:
+    return {name: cell for name, value in fields.items() if name not in ours and (cell := as_cell(value).strip())}
+
+
+def details_of(record: Record) -> dict[str, str]:
+    return _details(record.fields, _OUR_RECORD_FIELDS)
+
+
+def shown_sentence(record: Record, sentence: Sentence, before: str, labels: "CorpusLabels | None") -> ShownSentence:
+    shown = ShownSentence(before, record.text[sentence.start : sentence.end])
+    shown.details, shown.not_english = _details(sentence.fields, _OUR_SENTENCE_FIELDS), sentence.not_english
+    if labels:
+        shown.findings, shown.gold = list(labels.findings(record, sentence)), labels.gold(sentence)
+    return shown
+
+
+class CorpusLabels:
+    """The labels of some predictions, and how they stand against any gold.
+
+    `scored` are the labels that the models know, and `predicted` adds any that another system gave without scores.
+    Gold in one scheme says nothing of a model of another. `judged` are the labels that it does speak of.
+    """
+
+    def __init__(self, records: list[Record], runs: ModelRuns) -> None:
+        self.runs = runs
+        models = {id(run.model): run.model for record in records for run in runs.of(record) if run.model}
+        by_model = [set(model.labels) for model in models.values()]
+        sentences = [sentence for record in records for sentence in record.sentences]
+        self.scored = set().union(*by_model, *(sentence.scores for sentence in sentences))
+        self.predicted = self.scored.union(*(sentence.labels or () for sentence in sentences))
+        schemes = filter(None, [*by_model, self.scored.difference(*by_model)])
+        self.judged = self.predicted.difference(*(one for one in schemes if gold_is_of_another_scheme(records, one)))
+        self.has_gold = bool(self.judged or not self.scored) and any(record.has_gold for record in records)
+        in_gold = {label for sentence in sentences for label in self.gold(sentence) or ()}
+        self.judged |= in_gold
+        self.scheme: Scheme = runs.scheme(self.predicted | in_gold)
+
+    def gold(self, sentence: Sentence) -> list[str] | None:
+        return sentence.gold if self.has_gold else None
+
+    def findings(self, record: Record, sentence: Sentence) -> Iterator[Finding]:
+        """The labels that were given, then those that were missed, then those that came near."""
+        given, gold, scores = sentence.labels or [], self.gold(sentence), sentence.scores
+        near = [label for label, score in scores.items() if self._is_near(record, label, score) and label not in given]
+        for label in dict.fromkeys([*given, *(gold or ()), *near]):
+            outcome: Outcome
+            if gold and label in gold:
+                outcome = "right" if label in given else "missed"
+            elif label not in given:
+                outcome = "near"
+            else:
+                is_judged = gold is not None and label in self.judged and label in (record.covers or [label])
+                outcome = "wrong" if is_judged else "given"
+            threshold = self.runs.threshold(record, label)
+            yield Finding(outcome, scores.get(label), threshold, label in near, explain(sentence, label, threshold))
+
+    def _is_near(self, record: Record, label: str, score: float) -> bool:
+        if score < 0.01:  # As most are, which saves looking up their thresholds.
+            return False
+        threshold = self.runs.threshold(record, label)
+        return score >= (threshold / 2 if threshold else _NEAR_SCORE)

@@ -1,86 +1,65 @@
-"""Builds the report: one HTML file that loads nothing from outside."""
+"""Puts templates, styles, scripts and data together as one HTML file that loads nothing from outside."""
 
 import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.labelling.classifiers import HeldOutScore
-from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, load_model
-from spacy_suicide_sent.words.scores import load_scores
+from spacy_suicide_sent.output import staged
 
-from ..annotation.cache import scheme_for
-from ..annotation.predictions import predicted
-from ..annotation.settings import BETWEEN_NAMES, AnnotatorSettings
 from ..corpus.records import Record
-from ..evaluation.scores import Scores
-from ..evaluation.tables import score_rows
-from .charts import PARTS, Charts
-from .notes import Note
+from ..formats.base import Fields, to_json
 
 MOST_NOTES = 10_000
 MOST_CHARACTERS = 20_000_000
 
+_FOLDER = Path(__file__).parent
+# The files are joined in this order into one script, so each can use what the others define.
+_OVERVIEW_SCRIPTS = "dom downloads charts".split()
+_READER_SCRIPTS = "corpus answers matching filters sentence results inspector sheets keyboard printing main".split()
+
+
+def is_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
+
+
+def within_limits(records: Iterable[Record], advice: str) -> Iterator[Record]:
+    size = 0
+    for count, record in enumerate(records, 1):
+        size += len(record.text)
+        if count > MOST_NOTES or size > MOST_CHARACTERS:
+            raise InputError(f"a page holds at most {MOST_NOTES:,} notes and {MOST_CHARACTERS:,} characters; {advice}")
+        yield record
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
 
 @cache
 def templates() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+    loader = FileSystemLoader([_FOLDER / "templates", _FOLDER / "styles"])
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["figure"] = lambda value: "" if value is None else f"{value:.2f}"
+    environment.filters["counted"] = counted
     return environment
 
 
-def annotated_within_limits(records: Iterable[Record], pipeline: AnnotatorSettings) -> list[Record]:
-    kept, size = [], 0
-    for record in records:
-        kept.append(record)
-        size += len(record.text)
-        if len(kept) > MOST_NOTES or size > MOST_CHARACTERS:
-            limits = f"{MOST_NOTES:,} notes and {MOST_CHARACTERS:,} characters"
-            raise InputError(f"a report holds at most {limits}; draw a part with sample, or use shares")
-    return list(predicted(kept, pipeline))
-
-
-def _held_out(models: set[str], pipeline: AnnotatorSettings) -> dict[str, HeldOutScore]:
-    """What training measured, if the predictions come from one model that is at hand."""
-    name = next(iter(models), "")
-    sources = pipeline.models if name == pipeline.name else name.split(BETWEEN_NAMES)
-    if len(models) != 1 or pipeline.threshold or not (name == pipeline.name or set(sources) <= set(SHIPPED_NAMES)):
-        return {}
-    # A codebook's figures are of answers that were picked for being hard.
-    trained = [model for model in map(load_model, sources) if model.system != "codebook"]
-    unions = (union for model in trained for union in model.classifiers.unions.items())
-    return {label: union.held_out for label, union in unions if union.held_out}
-
-
-def report_page(
-    records: Iterable[Record], pipeline: AnnotatorSettings, title: str, word_scores: str | None = None
-) -> str:
-    table = load_scores(word_scores) if word_scores else None
-    results = annotated_within_limits(records, pipeline)
-    notes = [Note.of(record, number, table) for number, record in enumerate(results, 1)]
-    gold = [record for record in results if record.has_gold]
-    models = {str(record.fields["model"]) for record in results}
-    script = templates().get_template("report.js").render()
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            title=title,
-            notes=notes,
-            scheme=scheme_for(pipeline),
-            labels=sorted({tag.label for note in notes for sentence in note.sentences for tag in sentence.tags}),
-            models=sorted(models),
-            charts=Charts.of(results),
-            parts=PARTS,
-            scored_words=bool(table),
-            against_gold=gold and score_rows(Scores.of(gold, (record.labels for record in gold)).summary()),
-            held_out=_held_out(models, pipeline),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
-    )
+def write_page(output: Path, template: str, data: Fields | None, **context: Any) -> None:
+    """`data` is for the script that shows the notes, and is None for a page without them."""
+    names = _OVERVIEW_SCRIPTS + _READER_SCRIPTS if data else _OVERVIEW_SCRIPTS
+    script = "\n".join((_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    # Without a "<", no text can end the element that holds it.
+    written = to_json(data).decode().replace("<", "\\u003c")
+    # The browser keeps answers under this name. Two people's pages of one sample differ by their file names.
+    page_id = hashlib.sha256(f"{output.name!a} {context['title']!a} {written}".encode()).hexdigest()
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    ours = {"data": data, "written_data": written, "page_id": page_id, "script": script, "script_hash": script_hash}
+    page = templates().get_template(template).render(**ours, **context)
+    with staged(output) as draft:
+        draft.write_text(page, encoding="utf-8", errors="replace")

@@ -1,4 +1,4 @@
-"""Lists the sentences that most need a person's eye, as the rows of a sheet."""
+"""Lists the sentences that most need a person's eye."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -16,13 +16,13 @@ from ..corpus.records import Record, Sentence
 from ..formats.base import Fields
 from ..formats.labels import labels_cell
 from ..formats.table_writer import evidence_in_words
-from .corrections import ASKED, sentence_key
+from .corrections import ASKED, SentenceKeys
 
-_CONTEXT = 200
+CONTEXT = 200
 
 
 @dataclass(frozen=True)
-class _Doubt:
+class Doubt:
     """A sentence of the corpus's record with this `number`, what is wrong with it, and how likely that is."""
 
     number: int
@@ -30,6 +30,18 @@ class _Doubt:
     sentence: Sentence
     problem: str
     degree: float
+
+    @property
+    def before(self) -> str:
+        return self.record.text[max(self.sentence.start - CONTEXT, 0) : self.sentence.start]
+
+    @property
+    def after(self) -> str:
+        return self.record.text[self.sentence.end : self.sentence.end + CONTEXT]
+
+    @property
+    def key(self) -> str:
+        return SentenceKeys(self.number, self.record.text).of(self.sentence)
 
     def row(self) -> Fields:
         """The model's labels stand under `suggested`, and never where they would be taken for a person's."""
@@ -42,19 +54,20 @@ class _Doubt:
             "problem": self.problem,
             "doubt": round(self.degree, 3),
             "evidence": evidence_in_words(sentence.evidence),
-            "before": text[max(sentence.start - _CONTEXT, 0) : sentence.start].strip(),
-            "after": text[sentence.end : sentence.end + _CONTEXT].strip(),
-            "key": sentence_key(self.number, text, sentence),
+            "before": self.before.strip(),
+            "after": self.after.strip(),
+            "key": self.key,
         }
 
-    def question(self, label: str) -> Fields:
+    def question(self, label: Label) -> Fields:
         """A row that asks about one label. It shows nothing of what the model thinks, which would sway the answer."""
         row = self.row()
-        shown = {key: row[key] for key in ("id", "sentence", "labels")} | {ASKED: label, "definition": self.problem}
+        question = {ASKED: label.name, "definition": label.definition}
+        shown = {key: row[key] for key in ("id", "sentence", "labels")} | question
         return shown | {key: row[key] for key in ("before", "after", "key")}
 
 
-def _most_doubtful(doubts: Iterable[_Doubt], most: int) -> list[_Doubt]:
+def _most_doubtful(doubts: Iterable[Doubt], most: int) -> list[Doubt]:
     return heapq.nlargest(most, doubts, key=attrgetter("degree"))
 
 
@@ -86,7 +99,7 @@ def _errors(sentence: Sentence, covers: list[str] | None) -> dict[str, float]:
     }
 
 
-def doubtful_labels(predicted: dict[int, Record]) -> list[Fields]:
+def doubtful_labels(predicted: dict[int, Record]) -> list[Doubt]:
     """From cross-validated predictions, by their number in the corpus. The most doubtful come first."""
     sentences = [(number, sentence) for number, record in predicted.items() for sentence in record.sentences]
     wordings = list(_wordings(predicted.values()))
@@ -105,16 +118,16 @@ def doubtful_labels(predicted: dict[int, Record]) -> list[Fields]:
         if others := identical - label_sets[wording][tuple(sentence.gold)]:
             problems[f"conflict: {others} of {identical} identical sentences have other labels"] = others / identical
         if problems:
-            doubts.append(_Doubt(number, record, sentence, "; ".join(problems), max(problems.values())))
-    return [doubt.row() for doubt in _most_doubtful(doubts, len(doubts))]
+            doubts.append(Doubt(number, record, sentence, "; ".join(problems), max(problems.values())))
+    return _most_doubtful(doubts, len(doubts))
 
 
-def worth_asking(predicted: dict[int, Record], label: Label, most: int, gold_counts: bool) -> list[Fields]:
+def worth_asking(predicted: dict[int, Record], label: Label, most: int, gold_counts: bool) -> list[Doubt]:
     """The sentences whose score for one label is nearest 0.5, each wording once, and none answered yet.
 
     Gold labels count as answers unless they are of another scheme.
     """
-    by_wording: dict[str, _Doubt] = {}
+    by_wording: dict[str, Doubt] = {}
     settled = set()
     for number, record in predicted.items():
         for sentence in record.sentences:
@@ -124,18 +137,17 @@ def worth_asking(predicted: dict[int, Record], label: Label, most: int, gold_cou
                 settled.add(wording)
             else:
                 score = sentence.scores[label.name]
-                by_wording.setdefault(wording, _Doubt(number, record, sentence, label.definition, score * (1 - score)))
-    doubts = _most_doubtful((doubt for wording, doubt in by_wording.items() if wording not in settled), most)
-    return [doubt.question(label.name) for doubt in doubts]
+                by_wording.setdefault(wording, Doubt(number, record, sentence, "worth asking", score * (1 - score)))
+    return _most_doubtful((doubt for wording, doubt in by_wording.items() if wording not in settled), most)
 
 
 def _wording(record: Record, sentence: Sentence) -> str:
     return " ".join(record.text[sentence.start : sentence.end].lower().split())
 
 
-def worth_labelling(predicted: Iterable[Record], most: int) -> list[Fields]:
+def worth_labelling(predicted: Iterable[Record], most: int) -> list[Doubt]:
     """The unlabelled English sentences that the model is least sure of, each wording once."""
-    by_wording: dict[str, _Doubt] = {}
+    by_wording: dict[str, Doubt] = {}
     floor = -1.0
     for number, record in enumerate(predicted):
         for sentence in record.sentences:
@@ -144,8 +156,8 @@ def worth_labelling(predicted: Iterable[Record], most: int) -> list[Fields]:
             degree = 4 * sum(score * (1 - score) for score in sentence.scores.values())  # 1 for a label at 0.5.
             wording = _wording(record, sentence)
             if wording and degree > floor:
-                by_wording.setdefault(wording, _Doubt(number, record, sentence, "worth labelling", degree))
+                by_wording.setdefault(wording, Doubt(number, record, sentence, "worth labelling", degree))
         if len(by_wording) > 2 * most:  # Keeps memory flat.
             by_wording = dict(heapq.nlargest(most, by_wording.items(), key=lambda item: item[1].degree))
             floor = min(doubt.degree for doubt in by_wording.values())
-    return [doubt.row() for doubt in _most_doubtful(by_wording.values(), most)]
+    return _most_doubtful(by_wording.values(), most)

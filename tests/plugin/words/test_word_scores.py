@@ -5,8 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import spacy
-from bs4 import BeautifulSoup
-from conftest import EXAMPLES, TRAIN, pipeline, run, write_jsonl
+from conftest import TRAIN, pipeline, run, write_jsonl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
@@ -145,13 +144,6 @@ def test_no_score_is_beyond_one(seed, antonyms):
     vectors = WordVectors(words, random.integers(-2, 3, (8, 2)) + 0.5)
     table = ScoreSettings(vectors, antonyms=antonyms).fit(docs, random.integers(0, 3, 5).tolist())
     assert np.abs(table.scores).max() <= 1 and table.score_of("good") >= 0.5
-
-
-def test_the_report_colours_words():
-    run("report", EXAMPLES / "notes", "--word-scores", "default", "-o", "report.html")
-    page = BeautifulSoup(Path("report.html").read_text(encoding="utf-8"), "html.parser")
-    assert "grateful" in [word.text for word in page.select(".ss-positive")]
-    assert "frightened" in [word.text for word in page.select(".ss-negative")]
 
 
 def test_s1_against_s2():

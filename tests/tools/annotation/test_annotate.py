@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -46,7 +47,9 @@ def test_a_terminal_shows_labels_and_obeys_no_control_code():
     reader, terminal = pty.openpty()
     subprocess.run([sys.executable, "-m", "corpus_tools", "annotate", "note.txt"], stdout=terminal, check=True)
     shown = os.read(reader, 10_000).decode()
-    assert "love.i_love" in shown and "[red]now[/red]" in shown and "\x1b]" not in shown
+    plain = re.sub(r"\x1b\[[\d;]*m", "", shown)
+    assert "[red]now[/red]" in plain and "\x1b" not in plain
+    assert "above the threshold of 0.38" in plain and "feels or sends love" in plain and "love.i_love" in plain
 
 
 @pytest.mark.parametrize(

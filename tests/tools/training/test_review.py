@@ -106,3 +106,24 @@ def test_labels_are_read_with_the_models_own_codes():
     edit("sheet.csv", label)
     run("review", "gold.csv", "--model", "lab", "--apply", "sheet.csv", "-o", "new.jsonl")
     assert [record["sentences"][0]["labels"] for record in read_jsonl(Path("new.jsonl"))] == [["garden"]] * 2
+
+
+def test_a_sheet_from_part_of_a_corpus_applies_to_the_whole():
+    records = [{"text": text} for text in ("It rains.", "I love you.", "It rains.")]
+    whole = write_jsonl(Path("whole.jsonl"), records)
+    run("review", write_jsonl(Path("part.jsonl"), records[1:]), "--model", "fast", "-o", "sheet.csv")
+    sheet = pd.read_csv("sheet.csv").assign(labels="pride")
+    sheet.to_csv("sheet.csv", index=False)
+    assert "several documents" in run("review", whole, "--apply", "sheet.csv", "-o", "new.jsonl", status=1).stderr
+    sheet[sheet["sentence"] == "I love you."].to_csv("sheet.csv", index=False)
+    run("review", whole, "--apply", "sheet.csv", "-o", "new.jsonl")
+    assert read_jsonl(Path("new.jsonl")) == [records[0], note(("I love you.", ["pride"])), records[2]]
+
+
+def test_a_pages_row_changes_only_the_labels_that_it_offered(corpus):
+    run("review", corpus, "-o", "sheet.csv", *RULES)
+    sheet = pd.read_csv("sheet.csv")[:1].assign(labels="hopeless", choices="hopeless, poor_sleep")
+    sheet["key"] = sheet["key"].str[:-9]  # As version 0.1 wrote them.
+    sheet.to_csv("sheet.csv", index=False)
+    run("review", corpus, "--apply", "sheet.csv", "-o", "new.jsonl")
+    assert read_jsonl(Path("new.jsonl"))[3]["sentences"][1]["labels"] == ["fear", "hopeless"]

@@ -1,0 +1,124 @@
+"""How far each label can be trusted: against the corpus's gold, or else by what is known of the model."""
+
+from dataclasses import dataclass, field
+
+from scipy.stats import binomtest
+
+from spacy_suicide_sent.labelling.classifiers import HeldOutScore
+from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, load_model
+from spacy_suicide_sent.labelling.model import Model
+
+from ..corpus.records import Record
+from ..evaluation.scores import Scores
+from ..evaluation.tables import score_rows
+from ..formats.base import Fields
+from .measurements import THRESHOLDS, Measurement, measurement_of, step_of
+from .model_runs import ModelRun, ModelRuns
+from .notes import CorpusLabels
+
+FEWEST_FOR_A_FIGURE = 10
+
+
+def against_gold(records: list[Record], labels: CorpusLabels) -> list[Fields]:
+    gold = [record for record in records if record.has_gold]
+    judged = ([[label for label in given or () if label in labels.judged] for given in one.labels] for one in gold)
+    return score_rows(Scores.of(gold, judged).summary())
+
+
+@dataclass(frozen=True)
+class Rate:
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def of(cls, right: int, total: int) -> "Rate | None":
+        if total < FEWEST_FOR_A_FIGURE:
+            return None
+        return cls(right / total, *binomtest(right, total).proportion_ci(method="wilson"))
+
+
+@dataclass(frozen=True)
+class LabelReliability:
+    """A rate is None where there are too few examples."""
+
+    label: str
+    threshold: float | None
+    examples: int | None = None
+    precision: Rate | None = None
+    recall: Rate | None = None
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """`source` says what the figures come from, or why there are none."""
+
+    source: str
+    rows: list[LabelReliability] = field(default_factory=list)
+
+
+def expected_reliability(runs: ModelRuns) -> list[Reliability]:
+    """One for each model."""
+    if len(runs.distinct) > 1:
+        return [Reliability("The notes were labelled by different models or settings, so no one set of figures holds.")]
+    return [_reliability(run) for way in runs.distinct for run in way]
+
+
+def _reliability(run: ModelRun) -> Reliability:
+    if not run.model:
+        return Reliability(
+            f"There are no figures for {run.name}, because that very model was not at hand when this page was made. "
+            "Give it to report with --model."
+        )
+    if run.has_other_rules:
+        return Reliability(f"There are no figures for {run.name}, because it was measured with other rules.")
+    if run.name in SHIPPED_NAMES:
+        return _measured(run, measurement_of(run.name))
+    if run.model.system == "codebook":
+        return Reliability(
+            f"There are no figures for {run.name}. It learned from a codebook, and from answers to questions that "
+            "were picked for being hard, which are no fair sample."
+        )
+    if run.chosen_threshold:
+        return Reliability(
+            f"There are no figures for {run.name} at the threshold of {run.chosen_threshold:g}, because training "
+            "measured it only at its own thresholds."
+        )
+    return _held_out(run, run.model)
+
+
+def _measured(run: ModelRun, measurement: Measurement) -> Reliability:
+    rows = []
+    for label, counts in measurement.labels.items():
+        step = step_of(run.threshold_of(label) or 0)
+        right, wrong = counts.right[step], counts.wrong[step]
+        precision, recall = Rate.of(right, right + wrong), Rate.of(right, counts.examples)
+        rows.append(LabelReliability(label, THRESHOLDS[step], counts.examples, precision, recall))
+    source = (
+        f"These figures are for {run.name} on {measurement.sentences:,} sentences of real {measurement.texts} that it "
+        "never learned from, with 95% intervals. Those sentences are model-labelled, and people would agree less."
+    )
+    return Reliability(source, rows)
+
+
+def _inherited_scores(model: Model) -> set[HeldOutScore | None]:
+    """Where its corpus had too few examples, a model keeps its base's figures, which are not of the user's text."""
+    bases = [model.shipped_base] if model.shipped_base else ["default", "fast", "constructs"]
+    return {union.held_out for base in bases for union in load_model(base).classifiers.unions.values()}
+
+
+def _held_out(run: ModelRun, model: Model) -> Reliability:
+    inherited, rows = _inherited_scores(model), []
+    for label, union in model.classifiers.unions.items():
+        if (score := union.held_out) and score not in inherited and score.examples >= FEWEST_FOR_A_FIGURE:
+            rates = Rate(score.precision), Rate(score.recall)
+            rows.append(LabelReliability(label, union.threshold, score.examples, *rates))
+        else:
+            rows.append(LabelReliability(label, union.threshold))
+    if not any(row.examples for row in rows):
+        return Reliability(f"There are no figures for {run.name}, because training measured none of its labels.")
+    source = (
+        f"These figures are for {run.name} on documents that were held out of its own training corpus. Its thresholds "
+        "were chosen on the same documents, so expect a little less, and much less on other kinds of text."
+    )
+    return Reliability(source, rows)
