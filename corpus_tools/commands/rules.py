@@ -44,13 +44,15 @@ def check(
 
     from ..corpus.docs import blank_pipeline, load_pipeline
     from ..corpus.files import read_strictly
-    from ..rules.checks import failed_examples, hit_rows
+    from ..rules.checks import failed_examples, hit_rows, lacking_tags
 
     check_output(output, corpus)
     found = RuleSet(read_rule_files(path or shipped_rules_folder()))
     found.compile()
     nlp = load_pipeline(tagger) if tagger else blank_pipeline()
     failures = list(failed_examples(found, nlp))
+    if untried := lacking_tags(found, nlp):
+        warn(f"these rules need a tagger, so their examples were not tried; add --tagger: {', '.join(untried)}")
     if corpus:
         records = with_progress(read_strictly(corpus, options, warn))
         write_or_print(hit_rows(found, records, nlp, sentences or "auto"), output)

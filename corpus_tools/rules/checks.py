@@ -14,16 +14,21 @@ from ..corpus.records import Record
 from ..formats.base import Fields
 
 
+def lacking_tags(rules: RuleSet, nlp: Language) -> list[str]:
+    """The ids of the rules that need tags, if the pipeline has no tagger."""
+    needing = [rule.id for rule in rules.rules if any("_/" in pattern for pattern in rule.patterns)]
+    return [] if nlp("Go.").has_annotation("TAG") else needing
+
+
 def failed_examples(rules: RuleSet, nlp: Language) -> Iterator[str]:
-    """A rule that needs tags has its examples passed over in a pipeline without a tagger."""
+    """The examples of a rule that lacks its tags are passed over."""
 
     def fired(text: str) -> list[int]:
         return rules.find(read_words([nlp(text)], "lines")).rule.tolist()
 
-    has_tags = nlp("Go.").has_annotation("TAG")
+    untried = lacking_tags(rules, nlp)
     for number, rule in enumerate(rules.rules):
-        needs_tags = any("_/" in pattern for pattern in rule.patterns)
-        for place, text in enumerate(rule.examples if has_tags or not needs_tags else (), 1):
+        for place, text in enumerate(() if rule.id in untried else rule.examples, 1):
             if number not in fired(text):
                 yield f"{rule.id}: does not fire on its example {place}"
         for place, text in enumerate(rule.near_misses, 1):

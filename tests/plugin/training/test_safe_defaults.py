@@ -82,3 +82,9 @@ def test_the_word_commands_give_no_credit_for_knowing_the_author():
     assert found["systems"]["naive_bayes"]["auc"] == 0.5
     arguments = ["words", "compare", "posts.csv", "--vectors", "bundled", "--repeats", 1]
     assert run(*arguments).stdout == run(*arguments, "--group-by", "author").stdout
+
+
+def test_checking_names_the_rules_whose_examples_need_a_tagger():
+    rule = 'id = "mine.verb"\nlabel = "instructions"\npatterns = ["<start> _/VB"]\nexamples = ["Go home."]'
+    Path("mine.toml").write_text(f"[[rule]]\n{rule}")
+    assert "add --tagger: mine.verb" in run("rules", "check", "mine.toml").stderr
