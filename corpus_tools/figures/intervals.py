@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from spacy_suicide_sent.errors import InputError
 
+from ..corpus.post_details import moment_of
 from .curves import Point, draw_curves
 from .estimates import Estimate, distinct, probability_in_words
 from .forest import MOST_MARKERS, Forest, draw_forests
@@ -75,16 +74,14 @@ def draw_shares(
 
 def positions_of(values: Iterable[Any]) -> dict[str, float | datetime] | None:
     """Where each value lies on an axis, if all but the blank ones are numbers, or all are dates."""
-    import pandas as pd
-
     cells = distinct(cell for value in values if value is not None and (cell := str(value).strip()))
-    with suppress(ValueError):
-        numbers: dict[str, float | datetime] = {cell: float(cell) for cell in cells}
-        return numbers if numbers and all(map(math.isfinite, numbers.values())) else None  # type: ignore[arg-type]
-    with suppress(ValueError):
-        dates = pd.to_datetime(cells, format="ISO8601", utc=True).tz_localize(None)
-        return None if dates.hasnans else dict(zip(cells, dates.to_pydatetime(), strict=True))
-    return None
+    moments = {cell: moment for cell in cells if (moment := moment_of(cell))}
+    kinds = {moment.kind for moment in moments.values()}
+    if len(moments) < len(cells) or len(kinds) != 1:
+        return None
+    if kinds == {"date"}:
+        return {cell: datetime(1970, 1, 1) + timedelta(seconds=moment.value) for cell, moment in moments.items()}
+    return {cell: moment.value for cell, moment in moments.items()}
 
 
 def draw_trajectories(
