@@ -11,7 +11,7 @@ import click
 from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 
-from . import annotating, authors, measuring, reporting, reviewing, rules, sampling, screening, shares, training, words
+from . import annotating, authors, measuring, reporting, reviewing, rules, sampling, screening, statistics, training, words
 from .signals import stopping_cleanly
 from .terminal import say
 
@@ -24,7 +24,9 @@ COMMANDS = [
     training.template,
     measuring.evaluate,
     measuring.agree,
-    shares.shares,
+    statistics.shares,
+    statistics.compare,
+    statistics.per_author,
     sampling.sample,
     reviewing.review,
     rules.rules,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timezone
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..formats.columns import find_columns
@@ -22,9 +23,14 @@ NOBODY = ("[deleted]", "[removed]", "[unknown]", "[anonymous]", "Deleted User", 
 _NOT_OF_THE_NAME = re.compile(r"^/?u/|^@|(?<=\d)\.0$|[.,;:]$|[\s\u200b-\u200f\u2060\ufeff]")
 
 
+@lru_cache(maxsize=256)
+def _first_among(columns: tuple[str, ...], names: tuple[str, ...]) -> str | None:
+    return next(iter(find_columns(columns, names)), None)
+
+
 def usual_column(record: Record, names: Iterable[str]) -> str | None:
     """The first of these that the record has, as the record spells it."""
-    return next(iter(find_columns(record.fields, names)), None)
+    return _first_among(tuple(record.fields), tuple(names))
 
 
 def author_key(name: str) -> str:
@@ -44,8 +50,6 @@ UNDATED = Moment(0, "none")
 
 def moment_of(cell: Any) -> Moment | None:
     """None where it is neither a number nor a date that can be read in only one way."""
-    import pandas as pd
-
     if not (written := "" if cell is None else str(cell).strip()):
         return UNDATED
     with suppress(ValueError):
@@ -53,6 +57,8 @@ def moment_of(cell: Any) -> Moment | None:
             return Moment(number, "number")
     with suppress(ValueError):
         if re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", written):  # 01/02/2020 could be either month.
+            import pandas as pd
+
             moment = pd.Timestamp(written)
             return Moment((moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp(), "date")
     return None

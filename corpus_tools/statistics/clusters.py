@@ -7,6 +7,7 @@ from ..corpus.records import Record
 from ..formats.columns import cell_text
 
 FEWEST_CLUSTERS = 5
+NAMED = "\0"  # Begins the name of a cluster that is not a lone document, as no file's name can.
 
 
 def cluster_column(record: Record, group_by: str | None) -> str | None:
@@ -21,7 +22,7 @@ def cluster_of(record: Record, group_by: str | None) -> str:
     """
     column = cluster_column(record, group_by)
     name = cell_text(record.value(column)).strip() if column else ""
-    return f"author {author_key(name)}" if name and name not in NOBODY else record.group(None)
+    return NAMED + author_key(name) if name and name not in NOBODY else record.group(None)
 
 
 def refuse_few_clusters(count: int, column: str) -> None:

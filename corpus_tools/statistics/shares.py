@@ -1,103 +1,122 @@
 """The share of sentences and of documents that have each label, by any column, with intervals."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import t as student
+import pandas as pd
 
 from spacy_suicide_sent.arrays import Array
+from spacy_suicide_sent.errors import InputError
 
 from ..corpus.records import Record
 from ..formats.base import Fields
+from .correction import CorrectedShare
+from .documents import CountedCorpus
+from .measures import chosen
+from .proportions import Counts, Share
+from .study import Study
+from .validation import FEWEST_VALIDATED, LabelInSample
+
+UNITS = ("sentence", "document")
+_DECIMALS = 4
 
 
-class Share(NamedTuple):
-    """With its 95% interval. A figure is None where there is too little to give it."""
-
-    share: float | None = None
-    low: float | None = None
-    high: float | None = None
+def _figures(prefix: str, found: Share) -> Fields:
+    return {f"{prefix}_{name}": figure and round(figure, _DECIMALS) for name, figure in found._asdict().items()}
 
 
-def clustered_share(hits: Array, totals: Array) -> Share:
-    """The interval is Wilson's, on a sample shrunk by how alike each cluster's members are."""
-    size, clusters = totals.sum(), len(totals)
-    if not size:
-        return Share()
-    share = float(hits.sum() / size)
-    if clusters < 2:
-        return Share(share)
-    variance = clusters / (clusters - 1) * ((hits - share * totals) ** 2).sum() / size**2
-    # Where no cluster differs from another, the data say nothing of how alike members are: assume the worst.
-    effective_size = min(size, share * (1 - share) / variance) if variance > 1e-15 else clusters
-    z = student.ppf(0.975, clusters - 1)
-    shrinkage = 1 + z**2 / effective_size
-    centre = (share + z**2 / (2 * effective_size)) / shrinkage
-    margin = z * np.sqrt(share * (1 - share) / effective_size + z**2 / (4 * effective_size**2)) / shrinkage
-    return Share(share, float(max(centre - margin, 0)), float(min(centre + margin, 1)))
+def heading_of(column: str) -> str:
+    """A user's column keeps its name in the table, unless one of ours has it."""
+    return f"by_{column}" if column in ("label", "sentences", "documents", "not_english", "clustered_by") else column
 
 
-@dataclass(slots=True)
-class _Document:
-    """`sentences` counts those that are labelled and English."""
+@dataclass(frozen=True)
+class Shares:
+    """`bin` gathers the numbers or dates of the first column `by`. `width` is one that intervals should reach."""
 
-    cluster: str
-    covers: list[str] | None
-    sentences: int = 0
-    not_english: int = 0
-    labels: Counter[str] = field(default_factory=Counter)
+    by: Sequence[str] = ()
+    labels: Sequence[str] = ()
+    bin: str | None = None
+    width: float | None = None
 
-    def add(self, record: Record) -> None:
-        for sentence in record.sentences:
-            if sentence.not_english:
-                self.not_english += 1
-            elif (labels := sentence.labels) is not None:
-                self.sentences += 1
-                self.labels.update(labels)
+    def rows(self, study: Study) -> list[Fields]:
+        """A row for each label in each combination of the columns `by`. What is not English is counted apart."""
+        if self.width is not None and (study.sample is None or not 0 < self.width < 1):
+            raise InputError("a width is a fraction, such as 0.05 for five points, and needs a validation sample")
+        corpus, rows = study.corpus, []
+        labels = chosen(corpus.labels, self.labels)
+        for values, members in self._subsets(corpus):
+            not_english = corpus.not_english[members]
+            details = {
+                "not_english": int(np.count_nonzero(not_english[corpus.sentences[members] == 0])),
+                "not_english_sentences": int(not_english.sum()),
+                "clustered_by": corpus.clustered_by,
+            }
+            rows += [values | self._label_columns(study, label, members) | details for label in labels]
+        _remark(study, rows)
+        return rows
 
-    def counts_for(self, label: str) -> bool:
-        return self.sentences > 0 and (self.covers is None or label in self.covers)
+    def _subsets(self, corpus: CountedCorpus) -> Iterator[tuple[Fields, Array]]:
+        """Each combination of values, and its documents' rows."""
+        columns = list(map(corpus.column, self.by))
+        if self.bin:
+            if not columns:
+                raise InputError("a bin needs a column to go by")
+            columns[0] = columns[0].binned(self.bin)
+        numbers = [column.groups.numbers for column in columns] or [np.zeros(len(corpus), int)]
+        for _, subset in pd.Series(np.arange(len(corpus))).groupby(numbers):
+            first = subset.iloc[0]
+            names = {heading_of(one.name): one.groups.names[one.groups.numbers[first]] for one in columns}
+            yield names, subset.to_numpy()
 
-
-def _unit_columns(unit: str, clusters: Array, hits: Array, totals: Array) -> Fields:
-    """The columns for sentences, or for documents. The arrays have a value for each document."""
-    found = clustered_share(np.bincount(clusters, hits), np.bincount(clusters, totals))
-    figures = {f"{unit}_{name}": figure and round(figure, 4) for name, figure in found._asdict().items()}
-    return {f"{unit}s": int(totals.sum()), f"{unit}s_with_label": int(hits.sum()), **figures}
-
-
-def _label_columns(label: str, documents: Iterable[_Document]) -> Fields:
-    counted = [document for document in documents if document.counts_for(label)]
-    _, clusters = np.unique([document.cluster for document in counted], return_inverse=True)
-    hits = np.array([document.labels[label] for document in counted])
-    sentences = np.array([document.sentences for document in counted])
-    return {
-        "label": label,
-        **_unit_columns("sentence", clusters, hits, sentences),
-        **_unit_columns("document", clusters, hits > 0, np.ones(len(counted))),
-    }
-
-
-def share_rows(records: Iterable[Record], by: Sequence[str], group_by: str | None) -> Iterator[Fields]:
-    """A row for each label in each combination of the columns `by`. What is not English is counted apart."""
-    subsets: dict[tuple[str, ...], dict[str, _Document]] = defaultdict(dict)
-    labels: set[str] = set()
-    for record in records:
-        values = tuple("" if (value := record.value(column)) is None else str(value).strip() for column in by)
-        covers = None if record.is_prediction else record.covers
-        document = subsets[values].setdefault(record.group(None), _Document(record.group(group_by), covers))
-        document.add(record)
-        labels.update(document.labels, record.sentences[0].scores if record.sentences else ())
-
-    headings = ["by_label" if column == "label" else column for column in by]
-    for values in sorted(subsets):
-        documents = subsets[values].values()
-        left_out = {
-            "not_english": sum(document.not_english > 0 and not document.sentences for document in documents),
-            "not_english_sentences": sum(document.not_english for document in documents),
+    def _label_columns(self, study: Study, label: str, members: Array) -> Fields:
+        corpus = study.corpus
+        rows = members[corpus.counts_for[label][members]]
+        hits, clusters, weights = corpus.with_label[label][rows], corpus.clusters[rows], study.weights[rows]
+        counts = {
+            "sentence": Counts(hits, corpus.sentences[rows], clusters, weights),
+            "document": Counts(hits.clip(0, 1), np.ones(len(rows)), clusters, weights),
         }
-        for label in sorted(labels):
-            yield {**dict(zip(headings, values, strict=True)), **_label_columns(label, documents), **left_out}
+        columns: Fields = {"label": label}
+        for unit in UNITS:
+            columns[f"{unit}s"] = int(counts[unit].totals.sum())
+            columns[f"{unit}s_with_label"] = int(counts[unit].hits.sum())
+            columns |= _figures(unit, counts[unit].proportion.as_share())
+        if study.sample is None:
+            return columns
+        sample = study.sample[label].among(rows) if label in study.sample else None
+        return self._corrected(columns, counts, sample, corpus)
+
+    def _corrected(
+        self, columns: Fields, counts: dict[str, Counts], sample: LabelInSample | None, corpus: CountedCorpus
+    ) -> Fields:
+        """The corrected figures take the usual columns, and are blank where the sample is too small to give them."""
+        validated = len(sample.rows) if sample else 0
+        for unit in UNITS:
+            found = None
+            if sample and validated >= FEWEST_VALIDATED:
+                errors = sample.sentence_errors(corpus) if unit == "sentence" else sample.document_errors(corpus)
+                found = CorrectedShare.of(counts[unit], errors)
+            columns |= _figures(f"uncorrected_{unit}", counts[unit].proportion.as_share())
+            columns |= _figures(unit, found.as_share() if found else Share())
+            if self.width:
+                more = found.documents_for(self.width, validated, columns["documents"]) if found else None
+                columns[f"{unit}_more_to_label"] = more
+        return columns | {"validated_documents": validated}
+
+
+def _remark(study: Study, rows: list[Fields]) -> None:
+    remarks = study.corpus.remarks
+    if column := study.corpus.clustered_by:
+        remarks.notes.append(f'Documents with the same "{column}" count as one cluster')
+    if blank := sum(row.get("validated_documents", FEWEST_VALIDATED) < FEWEST_VALIDATED for row in rows):
+        remarks.warnings.append(
+            f"{blank:,} row(s) have no corrected share, because fewer than {FEWEST_VALIDATED} of their documents were "
+            "labelled for it; sample --by draws from each group"
+        )
+
+
+def share_rows(records: Iterable[Record], by: Sequence[str] = (), group_by: str | None = None) -> list[Fields]:
+    """Of the labels that the records have, with no correction."""
+    return Shares(by).rows(Study.of(records, CountedCorpus(by, group_by)))
