@@ -113,13 +113,22 @@ _bin = click.option("--bin", metavar="WIDTH", help="Gather numbers by 10, say, o
 _figure = click.option("--figure", type=shared.PATH, help="Also draw it, as .svg, .pdf or .png.")
 
 
+def _share_in_brief(row: Fields, unit: str) -> Fields:
+    """A corrected row is too wide for a terminal, so it shows one unit."""
+    names = list(row)
+    if "validated_documents" in row:
+        figures = (f"{unit}_share", f"{unit}_low", f"{unit}_high", f"uncorrected_{unit}_share", f"{unit}_more_to_label")
+        names = [*names[: names.index("label") + 1], *figures]
+    return {name: row[name] for name in names if name in row and name != "clustered_by"}
+
+
 @click.command()
 @click.option("--by", multiple=True, metavar="COLUMN", help="A column to break the shares down by. Repeatable.")
 @_bin
 @_validation
 @click.option("--width", type=float, help="Say how many more documents to label for an interval so wide, such as 0.05.")
 @_figure
-@click.option("--unit", type=click.Choice(["sentence", "document"]), default="sentence", help="The share to draw.")
+@click.option("--unit", type=click.Choice(["sentence", "document"]), default="sentence", help="The share to show.")
 @click.option("--label", "labels", multiple=True, metavar="NAME", help="Give only this label. Repeatable.")
 @_job
 def shares(
@@ -141,8 +150,7 @@ def shares(
     job.check(figure, validation)
     study = job.study(by, validation)
     rows = Shares(by, labels, bin, width).rows(study)
-    shown = [{name: value for name, value in row.items() if name != "clustered_by"} for row in rows]
-    job.give(study, rows, shown, "Shares")
+    job.give(study, rows, [_share_in_brief(row, unit) for row in rows], "Shares")
     if figure:
         from ..figures.intervals import draw_shares, draw_trajectories
         from ..figures.saving import picture

@@ -21,6 +21,8 @@ from .validation import FEWEST_VALIDATED
 
 FEWEST_IN_A_GROUP = 3
 _NO_VARIATION = 1e-12
+# A working correlation between an author's posts. It sets only their weights, so the intervals hold if it is wrong.
+_LIKENESS_OF_POSTS = 0.1
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,10 @@ class _Model:
     def __init__(self, question: _Question, measure: Measure, rows: Array) -> None:
         self._question, self._rows = question, rows
         study, by = question.study, question.by
-        self._weights = measure.lengths[rows] * study.weights[rows]
+        clusters = study.corpus.clusters[rows]
+        # One prolific author would otherwise outweigh dozens of others.
+        posts = np.bincount(clusters)[clusters]
+        self._weights = measure.lengths[rows] * study.weights[rows] / (1 + _LIKENESS_OF_POSTS * (posts - 1))
         self._authors = study.corpus.authors[rows] if question.is_within else None
         self._groups = np.zeros(len(rows), int) if by.groups is None else by.values[rows].astype(int)
         present = np.unique(self._groups)
@@ -197,7 +202,7 @@ class _Model:
         contrasts = np.pad(contrasts, ((0, 0), (0, design.shape[1] - contrasts.shape[1])))
         if len(rows) <= design.shape[1] + (0 if self._authors is None else len(np.unique(self._authors))):
             raise InputError(f"{len(rows)} documents are too few for so many groups and covariates")
-        self._regression = Regression(design, self._weights, study.corpus.clusters[rows], contrasts)
+        self._regression = Regression(design, self._weights, clusters, contrasts)
 
     def _adjust(self, builder: DesignBuilder, measure: Measure) -> list[str]:
         question, names = self._question, []

@@ -196,7 +196,8 @@ class CountedCorpus:
             raise InputError("found no column of authors; name it with --group-by")
         order = self.column(self.order_column).scale.values if self.order_column else np.arange(len(self))
         order = np.where(self.has_author & (self.sentences > 0), order, np.nan)
-        self.remarks.notes.append(f"Each author's posts are in the order of {self.order_column or 'the file'}")
+        source = f'the column "{self.order_column}"' if self.order_column else "the file"
+        self.remarks.notes.append(f"The order of each author's posts is taken from {source}")
         return pd.Series(order).groupby(self.authors).rank(method="first").to_numpy()
 
     def column(self, name: str) -> Column:

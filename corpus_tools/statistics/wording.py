@@ -66,6 +66,7 @@ def _about_comparison(rows: Sequence[Fields]) -> list[str]:
     clusters = next(iter(_values(rows, "clustered_by")), "document")
     sentences = [
         f"Each document's {what} was regressed on {first['by']} by least squares, weighted by the document's length"
+        + (" and down for prolific authors" if _values(rows, "clustered_by") else "")
         + (", with a fixed effect for each author" if is_within else "")
         + (f", adjusting for {adjusted}." if adjusted else "."),
         f"Standard errors come from the jackknife over {clusters} clusters (MacKinnon et al. 2023), or from the pooled "

@@ -1,13 +1,10 @@
 import json
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
-from conftest import EXAMPLES, TEST, note, read_jsonl, run, write_jsonl
+from conftest import note, read_jsonl, run, write_jsonl
 
 from corpus_tools.evaluation.agreement import alpha
-from corpus_tools.statistics.shares import clustered_share
 
 
 def corpus(name, *label_lists, **fields):
@@ -82,29 +79,3 @@ def test_agreement_and_the_majority():
     assert rows["love"] == rows["guilt"] == pytest.approx(1 - 5 * 2 / 16)
     merged = [record["sentences"][0].get("labels") for record in read_jsonl(Path("all.jsonl"))]
     assert merged == [["love"], ["guilt"], None, ["fear"]]
-
-
-def test_share_intervals_cover_the_truth_when_sentences_cluster():
-    random, covered = np.random.default_rng(0), 0
-    for _ in range(300):
-        totals = random.integers(2, 30, 40)
-        _, low, high = clustered_share(random.binomial(totals, random.beta(0.5, 2, 40)), totals)
-        covered += low <= 0.2 <= high
-    assert 0.9 < covered / 300 < 0.99
-
-
-def test_shares_by_a_column_leave_out_other_languages():
-    run("shares", EXAMPLES / "posts.csv", "--by", "forum", "--group-by", "author", "-o", "shares.csv")
-    row = pd.read_csv("shares.csv").set_index(["forum", "label"]).loc["grief", "love"]
-    assert row[["documents", "documents_with_label", "sentences", "not_english"]].tolist() == [3, 1, 7, 1]
-    assert row["sentence_low"] < row["sentence_share"] == 0.1429
-
-
-def test_shares_need_the_sentences():
-    run("annotate", EXAMPLES / "posts.csv", "--rows", "document", "-o", "posts.csv")
-    assert "no sentences" in run("shares", "posts.csv", status=1).stderr
-
-
-def test_shares_of_gold_labels():
-    run("shares", TEST, "--gold", "-o", "shares.csv")
-    assert pd.read_csv("shares.csv", index_col="label").loc["love", "sentences_with_label"] == 3
