@@ -126,15 +126,15 @@ def forum(data: Path, samples: int = 200, size: int = 60) -> pd.DataFrame:
 def real_nulls(data: Path, draws: int = 40) -> dict[str, float]:
     """How often p is under 0.05 between groups of real posts that were formed by length, or by author, alone."""
     pipeline, style = AnnotatorSettings("fast"), StyleCounter.of("en")
-    found = defaultdict(list)
-    for name, file in (("length", "forum/posts.jsonl"), ("author", "cssrs/posts.csv")):
+    found, posts = defaultdict(list), "forum/posts.jsonl"
+    for name, file in (("sentences", posts), ("words", posts), ("author", "cssrs/posts.csv")):
         study = Study.of(predicted_afresh(read_corpus(data / file), pipeline), CountedCorpus((), None, style))
         corpus, chance = study.corpus, np.random.default_rng(0)
         for _ in range(draws):
-            if name == "length":
-                groups = chance.random(len(corpus)) < pd.Series(corpus.sentences).rank(pct=True)
-            else:
+            if name == "author":
                 groups = (chance.random(len(corpus)) < 0.5)[corpus.authors]
+            else:
+                groups = chance.random(len(corpus)) < pd.Series(getattr(corpus, name)).rank(pct=True)
             for details, group in zip(corpus.details, groups, strict=True):
                 details["group"] = str(group)
             for row in Comparison("group").rows(study):

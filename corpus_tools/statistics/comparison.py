@@ -46,15 +46,15 @@ class Comparison:
         """For each measure, a row for each group but the reference, or one row for a trend."""
         measures = measures_of(study, self.measures)
         if self.length and not self.measures:
-            measures = [measure for measure in measures if measure.name != "word_count"]
+            measures = [measure for measure in measures if not measure.is_a_length]
         if not measures:
             raise InputError("the corpus has no label to compare")
         question = _Question(self, study)
-        models: dict[bytes, _Model] = {}  # Most measures have the same documents, and so share a model.
+        models: dict[tuple[str, bool, bytes], _Model] = {}  # Most measures have the same documents, and so share a model.
         results = []
         for measure in measures:
             rows = question.rows_for(measure)
-            if (key := measure.kind.encode() + rows.tobytes()) not in models:
+            if (key := (measure.kind, measure.is_a_length, rows.tobytes())) not in models:
                 models[key] = _Model(question, measure, rows)
             results.append(models[key].result(measure))
         tested = [result for result in results if result.varies]
@@ -212,8 +212,10 @@ class _Model:
         if not builder.is_estimable:
             others = " and ".join([*names, *(["the author"] if question.is_within else [])])
             raise InputError(f'"{question.by.name}" cannot be told apart from {others} in this corpus')
-        if question.settings.length:
-            if builder.adjust_for_length(measure.lengths[self._rows]):
+        if question.settings.length and not measure.is_a_length:
+            # A sentence's words are no covariate for its label, which helps to decide them: "I love you." is short.
+            lengths = np.column_stack([question.study.corpus.sentences, measure.lengths])
+            if builder.adjust_for_length(lengths[self._rows]):
                 return ["length", *names]
             question.study.corpus.remarks.warnings.append(
                 f'"{question.by.name}" all but fixes the texts\' length, so texts of like length cannot be compared; '

@@ -25,6 +25,10 @@ class Measure:
     is_known: Array
     sample: LabelInSample | None = None
 
+    @property
+    def is_a_length(self) -> bool:
+        return self.kind == "marker" and self.name in ("word_count", "words_per_sentence")
+
     def outcome(self, study: Study, rows: Array, groups: Array) -> Outcome:
         """For the documents in `rows`, which are in these groups."""
         values, lengths = self.values[rows], self.lengths[rows]

@@ -1,6 +1,5 @@
 """Turns columns of the corpus into the columns of a regression."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -95,12 +94,11 @@ class DesignBuilder:
         self._covariates = self._with(columns)
 
     def adjust_for_length(self, lengths: Array) -> bool:
-        """By a curve in the logarithm of length, or a line. False if the lengths overlap too little for either."""
-        logarithms = np.log(lengths) - np.log(lengths).mean()
+        """By a curve in the logarithm of each column, or a line. False if the lengths overlap too little for that."""
+        logarithms = np.log(lengths) - np.log(lengths).mean(axis=0)
         before = self._part_left(self._tested, self._covariates)
-        curves: Sequence[Sequence[Array]] = ([logarithms, logarithms**2], [logarithms])
-        for terms in curves:
-            covariates = self._with(np.column_stack(terms))
+        for terms in (np.hstack([logarithms, logarithms**2]), logarithms):
+            covariates = self._with(terms)
             if self._part_left(self._tested, covariates) > _LEAST_LEFT_BY_LENGTH * before:
                 self._covariates = covariates
                 return True

@@ -44,7 +44,8 @@ def compare(*arguments, **settings):
 
 
 def fitted(formula, frame):
-    return smf.wls(f"share ~ {formula} + np.log(length) + I(np.log(length) ** 2)", frame, frame["weight"]).fit().params
+    formula = f"share ~ {formula} + np.log(length) + I(np.log(length) ** 2)"
+    return smf.wls(formula, frame, weights=frame["weight"]).fit().params
 
 
 def predicted(labels, **fields):
@@ -144,7 +145,7 @@ def test_blank_cells_and_tiny_groups_are_left_out_aloud():
 
 def test_the_command_gives_markers_only_when_asked_and_a_figure():
     corpus = [
-        note(("I was here. " * (1 + n % 3) if n % 2 else "We were there today. " * (1 + n % 3), ["love"]), site=n % 2)
+        note(("I was here. " * (1 + n % 3) if n % 2 else "We were there. " * (1 + n % 3), ["love"]), site=n % 2)
         for n in range(30)
     ]
     write_jsonl(Path("in.jsonl"), corpus)
@@ -153,7 +154,7 @@ def test_the_command_gives_markers_only_when_asked_and_a_figure():
     assert "Difference from 0" in Path("labels.svg").read_text(encoding="utf-8")
     run("compare", "in.jsonl", "--gold", "--by", "site", "--markers", "-o", "all.csv")
     table = pd.read_csv("all.csv", index_col="measure")
-    assert table.loc["i", "q"] < 0.001 < table.loc["i", "effect"]
+    assert table.loc["first_person_singular", "q"] < 0.001 < table.loc["first_person_singular", "effect"]
     assert "word_count" not in table.index
 
 

@@ -60,8 +60,13 @@ def test_the_estimate_is_that_of_prediction_powered_inference(simulation, predic
     expected = true.mean() + slope * (everywhere.mean() - everywhere[in_sample].mean())
     assert row["sentence_share"] == pytest.approx(expected, abs=1e-4)
     assert row["uncorrected_sentence_share"] == pytest.approx(everywhere.mean(), abs=1e-4)
-    alone = shares_of(sample, gold=True).loc["love"]
-    assert row["sentence_high"] - row["sentence_low"] < alone["sentence_high"] - alone["sentence_low"]
+
+
+def test_it_is_narrower_than_the_sample_alone(simulation, predictions):
+    samples = [simulation.labelled(predictions, SamplePlan(30, seed=seed)) for seed in range(5)]
+    corrected = pd.concat(shares_of(predictions, validation=sample, labels="love") for sample in samples)
+    alone = pd.concat(shares_of(sample, gold=True, labels="love") for sample in samples)
+    assert corrected.eval("sentence_high - sentence_low").sum() < alone.eval("sentence_high - sentence_low").sum()
 
 
 def test_a_wholly_labelled_corpus_gives_the_gold_shares(simulation, predictions):
