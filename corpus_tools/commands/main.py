@@ -11,7 +11,19 @@ import click
 from spacy_suicide_sent import __version__
 from spacy_suicide_sent.errors import InputError
 
-from . import annotating, authors, measuring, reporting, reviewing, rules, sampling, screening, statistics, training, words
+from . import (
+    annotating,
+    authors,
+    measuring,
+    reporting,
+    reviewing,
+    rules,
+    sampling,
+    screening,
+    statistics,
+    training,
+    words,
+)
 from .signals import stopping_cleanly
 from .terminal import say
 

@@ -19,6 +19,7 @@ from .row_records import RecordMaker
 from .sheets import NoHeaderError, Row, Table, read_table
 
 _SMALL_FILE = 10_000_000  # Bytes of CSV. All of its rows are checked for order before any is used.
+_IN_MEMORY = "rows"
 
 _Rows = Iterable[Row | InputError]
 
@@ -44,7 +45,9 @@ def _can_stream(top: list[Row], order: RowOrder, source: Source, kind: str) -> b
 def _ordered(top: list[Row | InputError], table: Table, order: RowOrder, source: Source, kind: str) -> _Ordered:
     if "sentence_number" not in table.names:
         return _Ordered(chain(top, table.rows), is_whole=False)
-    is_small = kind == "xlsx" or len(top) < SAMPLE_ROWS or (kind != "parquet" and source.is_under(_SMALL_FILE))
+    is_small = (
+        kind in ("xlsx", _IN_MEMORY) or len(top) < SAMPLE_ROWS or (kind != "parquet" and source.is_under(_SMALL_FILE))
+    )
     if not is_small and _can_stream([row for row in top if isinstance(row, Row)], order, source, kind):
         return _Ordered(chain(top, table.rows), is_whole=True)
     seen = [*top, *table.rows]
@@ -120,7 +123,7 @@ def _records(table: Table, source: Source, kind: str) -> Iterator[Item]:
 def read_cells(rows: list[Fields], source: Source) -> Iterator[Item]:
     """From rows that are already in memory, as a data frame's are."""
     numbered = (Row(f"{source}, row {number}", cells) for number, cells in enumerate(rows, 1))
-    return _records(Table(list(rows[0]) if rows else [], numbered, has_crlf=False), source, is_small=True)
+    return _records(Table(list(rows[0]) if rows else [], numbered, has_crlf=False), source, _IN_MEMORY)
 
 
 def _table(kind: str, source: Source) -> Table:

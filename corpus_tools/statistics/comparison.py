@@ -50,7 +50,9 @@ class Comparison:
         if not measures:
             raise InputError("the corpus has no label to compare")
         question = _Question(self, study)
-        models: dict[tuple[str, bool, bytes], _Model] = {}  # Most measures have the same documents, and so share a model.
+        models: dict[
+            tuple[str, bool, bytes], _Model
+        ] = {}  # Most measures have the same documents, and so share a model.
         results = []
         for measure in measures:
             rows = question.rows_for(measure)
@@ -212,16 +214,17 @@ class _Model:
         if not builder.is_estimable:
             others = " and ".join([*names, *(["the author"] if question.is_within else [])])
             raise InputError(f'"{question.by.name}" cannot be told apart from {others} in this corpus')
-        if question.settings.length and not measure.is_a_length:
-            # A sentence's words are no covariate for its label, which helps to decide them: "I love you." is short.
-            lengths = np.column_stack([question.study.corpus.sentences, measure.lengths])
-            if builder.adjust_for_length(lengths[self._rows]):
-                return ["length", *names]
-            question.study.corpus.remarks.warnings.append(
-                f'"{question.by.name}" all but fixes the texts\' length, so texts of like length cannot be compared; '
-                "the measures are still per sentence or per word"
+        if not question.settings.length or measure.is_a_length:
+            return names
+        corpus = question.study.corpus
+        words = corpus.sentence_lengths if measure.kind == "label" else measure.lengths
+        is_adjusted = [builder.adjust_for_length(lengths[self._rows]) for lengths in (corpus.sentences, words)]
+        if not all(is_adjusted):
+            corpus.remarks.warnings.append(
+                f'"{question.by.name}" all but fixes the length of the {"sentences" if is_adjusted[0] else "texts"}, '
+                "so that cannot be adjusted for; the measures are still per sentence or per word"
             )
-        return names
+        return ["length", *names] if is_adjusted[0] else names
 
     def _contrasts(self) -> Array:
         """Each group against the reference, and then each group against all the others together."""

@@ -40,7 +40,7 @@ class Remarks:
 
 @dataclass(slots=True)
 class _Document:
-    """`sentences` counts those that are labelled and English. `style` has a style counter's counts."""
+    """`sentences` counts those that are labelled and English, and plain ones have no label. `style` has the markers'."""
 
     place: str
     cluster: str
@@ -49,6 +49,8 @@ class _Document:
     sentences: int = 0
     not_english: int = 0
     words: int = 0
+    plain_sentences: int = 0
+    plain_words: int = 0
     labels: Counter[str] = field(default_factory=Counter)
     style: Array | float = 0
 
@@ -61,6 +63,9 @@ class _Document:
                 self.sentences += 1
                 if labels:
                     self.labels.update(labels)
+                else:
+                    self.plain_sentences += 1
+                    self.plain_words += len(record.text[sentence.start : sentence.end].split())
 
 
 class CountedCorpus:
@@ -137,6 +142,16 @@ class CountedCorpus:
     @cached_property
     def words(self) -> Array:
         return self._array("words")
+
+    @cached_property
+    def sentence_lengths(self) -> Array:
+        """How long each writer's sentences run, judged by those with no label, or the median where there is none.
+
+        The others would not do as a covariate, because a label helps to decide a length: "I love you." is short.
+        """
+        sentences, words = self._array("plain_sentences"), self._array("plain_words")
+        lengths = words.clip(1) / sentences.clip(1)
+        return np.where(sentences > 0, lengths, np.median(lengths[sentences > 0]) if sentences.any() else 1)
 
     @cached_property
     def style_counts(self) -> Array:

@@ -63,6 +63,7 @@ class DesignBuilder:
         self._weights, self._authors = weights, authors
         self._tested = self._centred(tested)
         self._covariates = np.empty((len(weights), 0))
+        self._left_before_length = self._part_left(self._tested, self._covariates)
 
     def _centred(self, columns: Array) -> Array:
         authors = np.zeros(len(columns), int) if self._authors is None else self._authors
@@ -88,18 +89,18 @@ class DesignBuilder:
 
     @property
     def is_estimable(self) -> bool:
-        return self._part_left(self._tested, self._covariates) > _NOTHING_LEFT
+        return self._left_before_length > _NOTHING_LEFT
 
     def adjust_for(self, columns: Array) -> None:
         self._covariates = self._with(columns)
+        self._left_before_length = self._part_left(self._tested, self._covariates)
 
     def adjust_for_length(self, lengths: Array) -> bool:
-        """By a curve in the logarithm of each column, or a line. False if the lengths overlap too little for that."""
-        logarithms = np.log(lengths) - np.log(lengths).mean(axis=0)
-        before = self._part_left(self._tested, self._covariates)
-        for terms in (np.hstack([logarithms, logarithms**2]), logarithms):
-            covariates = self._with(terms)
-            if self._part_left(self._tested, covariates) > _LEAST_LEFT_BY_LENGTH * before:
+        """By a curve in its logarithm, or else a line. False if the lengths overlap too little for either."""
+        logarithms = np.log(lengths) - np.log(lengths).mean()
+        for terms in ([logarithms, logarithms**2], [logarithms]):
+            covariates = self._with(np.column_stack(terms))
+            if self._part_left(self._tested, covariates) > _LEAST_LEFT_BY_LENGTH * self._left_before_length:
                 self._covariates = covariates
                 return True
         return False

@@ -154,7 +154,7 @@ def test_the_command_gives_markers_only_when_asked_and_a_figure():
     assert "Difference from 0" in Path("labels.svg").read_text(encoding="utf-8")
     run("compare", "in.jsonl", "--gold", "--by", "site", "--markers", "-o", "all.csv")
     table = pd.read_csv("all.csv", index_col="measure")
-    assert table.loc["first_person_singular", "q"] < 0.001 < table.loc["first_person_singular", "effect"]
+    assert table.loc["first_singular", "q"] < 0.001 < table.loc["first_singular", "effect"]
     assert "word_count" not in table.index
 
 
