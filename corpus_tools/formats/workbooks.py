@@ -30,11 +30,10 @@ def _has_formulas(file: BinaryIO) -> bool:
 
 def _stored_cells(file: BinaryIO, sheet: str, computed: bool) -> Iterator[Any]:
     from openpyxl import load_workbook
-    from openpyxl.cell.read_only import EMPTY_CELL
 
     stored = load_workbook(file, read_only=True, data_only=computed)[sheet]
     stored.reset_dimensions()  # Some programs state a sheet's size wrongly.
-    return (cell for row in stored.iter_rows() for cell in row if cell is not EMPTY_CELL)
+    return (cell for row in stored.iter_rows() for cell in row if hasattr(cell, "row"))  # Gaps have no place.
 
 
 def _restore_lost_cells(rows: list[list[Any]], file: BinaryIO, sheet: str, text_positions: list[int]) -> None:

@@ -1,11 +1,11 @@
 """Hyperoctant search: clusters of directions in many dimensions, with no count given."""
 
 from numbers import Integral, Real
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import check_scalar
 from sklearn.utils.validation import validate_data
 
 from ..arrays import Array, unit_rows
@@ -53,13 +53,6 @@ class HyperoctantClustering(ClusterMixin, BaseEstimator):
     principal axes, so that points close in the walk are more often close. Points in no cluster get -1.
     """
 
-    _parameter_constraints: ClassVar = {
-        "density": [None, Interval(Real, 0, None, closed="neither")],
-        "max_diameter": [Interval(Real, 0, np.pi, closed="right")],
-        "n_neighbors": [Interval(Integral, 0, None, closed="left")],
-        "rotate": ["boolean"],
-    }
-
     def __init__(
         self, density: float | None = None, max_diameter: float = 1.35, n_neighbors: int = 10, rotate: bool = True
     ) -> None:
@@ -69,7 +62,10 @@ class HyperoctantClustering(ClusterMixin, BaseEstimator):
         self.rotate = rotate
 
     def fit(self, X: Any, y: object = None) -> "HyperoctantClustering":
-        self._validate_params()
+        if self.density is not None:
+            check_scalar(self.density, "density", Real, min_val=0, include_boundaries="neither")
+        check_scalar(self.max_diameter, "max_diameter", Real, min_val=0, max_val=np.pi, include_boundaries="right")
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=0)
         units = unit_rows(validate_data(self, X, dtype=np.float32))
         order = gray_order(_principal_signs(units) if self.rotate else units > 0)
         steps = np.arccos(np.einsum("ij,ij->i", units[order[1:]], units[order[:-1]]).clip(-1, 1))
