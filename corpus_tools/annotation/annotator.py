@@ -1,7 +1,8 @@
 """Runs the components over a batch of records."""
 
+import threading
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from spacy.attrs import IS_SPACE, LANG
 from spacy.language import Language
@@ -47,12 +48,20 @@ class _BarePipeline(FreshPipeline):
         return nlp
 
 
+@lru_cache(maxsize=8)
+def _bare_pipeline(_thread: int) -> _BarePipeline:
+    """Annotators share one, because it is slow to make. Threads cannot."""
+    return _BarePipeline()
+
+
+forget_words = _bare_pipeline.cache_clear
+
+
 class Annotator:
     """`name` is what its predictions are marked with."""
 
     def __init__(self, components: list[SuicideSent], name: str) -> None:
         self._components, self._name = components, name
-        self._pipeline = _BarePipeline()
         first, *others = (component.label_model.scheme for component in components)
         self.scheme: Scheme = first.joined(others) if others else first
 
@@ -79,7 +88,7 @@ class Annotator:
             component.label_model.warm_up()
 
     def __call__(self, records: list[Record]) -> list[Fields]:
-        nlp = self._pipeline.for_batch()
+        nlp = _bare_pipeline(threading.get_ident()).for_batch()
         docs: Iterable[Doc] = (to_doc(record, nlp) for record in records)
         for component in self._components:
             docs = component.pipe(docs)

@@ -3,23 +3,20 @@
 import threading
 from functools import lru_cache
 
-from spacy.lang.en import English
-from spacy.tokenizer import Tokenizer
-
 from spacy_suicide_sent.schemes import Scheme
 
-from .annotator import Annotator
+from .annotator import Annotator, forget_words
 from .settings import AnnotatorSettings
 
 
 @lru_cache(maxsize=8)
 def _annotator(settings: AnnotatorSettings, _fingerprint: str, _thread: int) -> Annotator:
-    # An annotator makes its own Docs, so the slow work of setting up a real tokenizer is spared here.
-    _, components = settings.build(English(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab)))
-    return Annotator(components, settings.name)
+    return Annotator(settings.components(), settings.name)
 
 
-forget_annotators = _annotator.cache_clear
+def forget_annotators() -> None:
+    _annotator.cache_clear()
+    forget_words()
 
 
 def annotator_for(settings: AnnotatorSettings) -> Annotator:

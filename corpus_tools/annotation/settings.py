@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.lang.en import English
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 
 from spacy_suicide_sent.components.labeller import SuicideSent
 from spacy_suicide_sent.errors import InputError
@@ -63,6 +65,10 @@ class AnnotatorSettings:
             assert isinstance(component, SuicideSent)
             components.append(component)
         return nlp, components
+
+    def components(self) -> list[SuicideSent]:
+        """For Docs that are made elsewhere, which spares the slow work of setting up a real tokenizer."""
+        return self.build(English(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab)))[1]
 
     @property
     def name(self) -> str:

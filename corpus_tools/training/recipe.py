@@ -18,7 +18,7 @@ from spacy_suicide_sent.training_settings import TrainingSettings
 from ..annotation.annotator import Annotator
 from ..annotation.batches import batches
 from ..annotation.settings import AnnotatorSettings
-from ..corpus.docs import to_gold_doc, to_predicted_doc
+from ..corpus.docs import blank_pipeline, to_gold_doc, to_predicted_doc
 from ..corpus.records import Record, gold_is_of_another_scheme
 from ..evaluation.scores import labelled
 from ..formats.base import Fields
@@ -45,7 +45,7 @@ class Recipe:
 
     def fit(self, records: list[Record], taught: list[Record] | None = None) -> Model:
         """`taught` holds another model's predictions, whose scores are learned as well."""
-        nlp, [component] = self.pipeline.build()
+        nlp, [component] = blank_pipeline(), self.pipeline.components()
         docs = [to_gold_doc(record, nlp, self.group_by) for record in records]
         docs += [to_predicted_doc(record, nlp, self.group_by) for record in taught or () if record.sentences]
         component.fit(list(map(SentenceLabels, docs)), self.settings)
@@ -61,7 +61,7 @@ class Recipe:
         return [record for number, record in enumerate(records) if is_labelled[number] or number in drawn]
 
     def annotator(self, model: Model) -> Annotator:
-        _, [component] = self.pipeline.build()
+        [component] = self.pipeline.components()
         component.label_model = model
         return Annotator([component], model.system)
 

@@ -24,6 +24,10 @@ _TAGS |= {
 }
 _TAG_NUMBERS = KeyTable(np.append(np.uint64(0), keys_of(_PENN)), range(NO_TAG, _OTHER_TAG), _OTHER_TAG)
 
+# Every fold of a cross-validation, and most models, have the same rules.
+_recently_compiled: dict[tuple[str, ...], tuple[Matcher, Array]] = {}
+_MOST_SETS_REMEMBERED = 16
+
 
 @dataclass(frozen=True)
 class RuleHits:
@@ -72,6 +76,14 @@ class RuleSet:
 
     @cached_property
     def _compiled(self) -> tuple[Matcher, Array]:
+        key = tuple(self.fingerprints)
+        if (compiled := _recently_compiled.get(key)) is None:
+            if len(_recently_compiled) >= _MOST_SETS_REMEMBERED:
+                _recently_compiled.clear()
+            compiled = _recently_compiled[key] = self._compile()
+        return compiled
+
+    def _compile(self) -> tuple[Matcher, Array]:
         patterns, owners = [], []
         number = 0
         for file in self.files:
