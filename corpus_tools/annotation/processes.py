@@ -28,6 +28,7 @@ _THREAD_VARIABLES = (
 )
 _BATCHES_AHEAD_PER_WORKER = 2
 _SECONDS_BETWEEN_CHECKS = 0.5
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class WorkerPool:
@@ -112,8 +113,11 @@ def _start_worker(lifeline: Connection) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-# Once for each worker. The collector would otherwise walk all of spaCy and the model, again and again.
-freeze_what_is_loaded = cache(gc.freeze)
+@cache
+def freeze_what_is_loaded() -> None:
+    """Once for each worker. The collector would otherwise walk all of spaCy and the model, again and again."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _run(work: Callable[[Any], Result], batch: Any) -> Result:
