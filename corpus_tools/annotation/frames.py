@@ -19,6 +19,7 @@ from ..corpus.records import Record
 from ..formats.base import Fields, Item, ReadOptions, checked
 from ..formats.columns import SCORE, SENTENCE_COLUMNS, cell_text, column_key, find_columns
 from ..formats.layout import SAMPLE_ROWS, Layout, LayoutFinder
+from ..formats.reddit import has_title
 from ..formats.table_writer import evidence_in_words, label_totals
 from .cache import annotator_for
 from .predictions import annotate_records
@@ -179,7 +180,13 @@ def label_sentences(
 ) -> pd.DataFrame:
     """A tidy frame of labels, scores and evidence. `settings` are those of the `suicide_sent` component."""
     frame = _as_frame(texts, text_column)
-    layout = layout_of(frame.columns, text_column, _plain_rows(frame.head(SAMPLE_ROWS)))
+    sample = _plain_rows(frame.head(SAMPLE_ROWS))
+    layout = layout_of(frame.columns, text_column, sample)
+    if layout.may_hold_posts and not (text_column or layout.post_columns.title) and any(map(has_title, sample)):
+        message = (
+            '"title" is left out of the text; to read it too, call the text "body", or to confirm, give text_column'
+        )
+        warnings.warn(message, stacklevel=2)
     if find_columns(frame.columns, SENTENCE_COLUMNS):  # Only its cells show whether it holds sentences.
         text_column = layout.text
     if not layout.id:

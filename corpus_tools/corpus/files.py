@@ -1,6 +1,7 @@
 """Reads and writes corpora in any format. Every command goes through here."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -120,7 +121,7 @@ def read_strictly(inputs: Sequence[Path], options: ReadOptions, warn: Warn = str
 
 
 def read_corpus(
-    *inputs: str | Path, options: ReadOptions | None = None, warn: Warn = str, **named: Any
+    *inputs: str | Path, options: ReadOptions | None = None, warn: Warn = warnings.warn, **named: Any
 ) -> list[Record]:
     """`named` are any of the `ReadOptions`."""
     options = replace(options or ReadOptions(), **named)
@@ -192,5 +193,5 @@ def sheet_format(path: Path) -> str:
 def write_sheet(rows: Iterable[Fields], output: Path) -> None:
     """A table of results rather than a corpus."""
     kind = sheet_format(output)
-    with staged(output) as draft:
+    with staged(output) as draft, cleared_if_killed(draft):
         write_table(kind, ([NamedRow(tuple(row), list(row.values()))] for row in rows), draft, holds_records=False)

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.output import staged
 
+from ..corpus.drafts import cleared_if_killed
 from ..corpus.records import Record
 from ..formats.base import Fields, to_json
 
@@ -61,5 +62,5 @@ def write_page(output: Path, template: str, data: Fields | None, **context: Any)
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     ours = {"data": data, "written_data": written, "page_id": page_id, "script": script, "script_hash": script_hash}
     page = templates().get_template(template).render(**ours, **context)
-    with staged(output) as draft:
+    with staged(output) as draft, cleared_if_killed(draft):
         draft.write_text(page, encoding="utf-8", errors="replace")

@@ -131,6 +131,13 @@ def test_evaluate_names_an_unknown_label_only_if_it_recurs():
     assert evaluate("psychache", "entrapment", "psychache").stderr.count("warning") == 1
 
 
+def test_python_is_warned_too():
+    table = file("id,title,text\n1,Alone,Hi.\n")
+    for reading in (lambda: read_corpus(table), lambda: label_sentences(pd.read_csv(table), model="rules")):
+        with pytest.warns(UserWarning, match='"title" is left out'):
+            reading()
+
+
 def test_a_mapping_is_a_data_frame():
     assert list(label_sentences({"id": [7], "text": ["Hi."]}, model="rules")["sentence"]) == ["Hi."]
     with pytest.raises(InputError, match="lists of one length"):
