@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from ..formats.base import ReadOptions
 
 
-def _read_gold(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
+def read_gold(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
     from ..evaluation.scores import labelled
 
     corpus = whole_corpus(inputs, options)
@@ -41,7 +41,7 @@ def _read_gold(inputs: Sequence[Path], options: ReadOptions) -> list[Record]:
     return gold
 
 
-def _read_predictions(path: Path, gold: Path, options: ReadOptions) -> Iterator[Record]:
+def read_predictions(path: Path, gold: Path, options: ReadOptions) -> Iterator[Record]:
     """Predictions that annotate wrote have the usual column names, whatever the gold has."""
     from ..corpus.files import read_strictly
     from ..formats.base import ReadOptions
@@ -88,11 +88,11 @@ def evaluate(
         models = ("default",)
     if models:
         options = for_model(options, replace(pipeline, model=models[0]))
-    gold = _read_gold(inputs, options)
+    gold = read_gold(inputs, options)
     systems: dict[str, Iterable[Record]] = {
         model: predicted_afresh(with_progress(gold), replace(pipeline, model=model)) for model in models
     }
-    systems |= {str(path): _read_predictions(path, inputs[0], options) for path in predictions}
+    systems |= {str(path): read_predictions(path, inputs[0], options) for path in predictions}
     show_scores(validate(gold, systems, options.scheme, warn, by, group_by), seed, as_json, paper_tables, output)
 
 

@@ -44,6 +44,8 @@ def _print_system(name: str, summary: Fields) -> None:
     _print_labels(name, summary)
     if groups:
         print_table((_group_row(one["group"], one) for one in groups), f"{name}: all labels together, by group")
+    if (seen := summary["seen_documents"]) is not None:
+        print(f"{seen:,} of these {summary['documents']:,} documents were in the shipped models' training text.\n")
     if unseen := summary.get("unseen"):
         name += f" on the {unseen['documents']:,} unseen documents"
         _print_labels(name, unseen)

@@ -93,7 +93,7 @@ def crossval(
     from ..corpus.files import write_corpus, writer_for
     from ..corpus.records import Record
     from ..evaluation.scores import Scores, labelled
-    from ..evaluation.seen import seen_in_training
+    from ..evaluation.seen import seen_among
     from ..evaluation.validation import Validation
     from ..training.author_folds import column_to_split_by
 
@@ -109,8 +109,7 @@ def crossval(
     scores = Scores.of(records, labels, recipe.group_by)
     if not scores.gives_intervals:  # A few groups, such as sites, still make sound folds.
         warn(f'"{recipe.group_by}" makes only {scores.clusters} groups, which is too few to give intervals')
-    seen = {number for number, fields in enumerate(predicted) if seen_in_training(Record(fields, ""))}
-    name = predicted[0]["model"]
+    name, seen = predicted[0]["model"], seen_among([Record(fields, "") for fields in predicted])
     show_scores(Validation({name: scores}, {name: seen}), recipe.settings.seed, as_json)
 
 

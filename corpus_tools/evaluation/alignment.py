@@ -12,7 +12,8 @@ Labels = list[str] | None
 
 
 def _visible(text: str) -> str:
-    return "".join(text.split())
+    """Without apostrophes too, since one that guards a cell such as "=)" stays when a CSV is saved as a workbook."""
+    return "".join(text.split()).replace("'", "")
 
 
 def _visible_ranges(record: Record) -> list[range]:
@@ -58,7 +59,7 @@ def labels_on(record: Record, other: Record) -> list[Labels]:
     found: list[Labels] = []
     for sentence, overlapping in zip(record.sentences, sentences_on(record, other), strict=True):
         given = [labels for theirs in overlapping if (labels := theirs.labels) is not None]
-        is_blank = not record.text[sentence.start : sentence.end].strip()
+        is_blank = not _visible(record.text[sentence.start : sentence.end])
         found.append(sorted(set().union(*given)) if given or is_blank else None)
     return found
 

@@ -3,13 +3,14 @@
 The bootstrap alone does not: from six right answers it can only give an interval from 1 to 1.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
-from scipy.stats import t as student
 
 from spacy_suicide_sent.arrays import Array
+
+from ..statistics.proportions import Counts
 
 # About the most misses that a sample can fail to show, at this level of confidence.
 _UNOBSERVED_MISSES = 4
@@ -39,33 +40,23 @@ def sum_by_unit(values: Array, units: Array) -> Array:
     return sums
 
 
-def _wilson_bound(rate: Array, size: Array, z: float) -> Array:
-    """The upper one, or with a negative `z` the lower."""
-    margin = z * np.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2))
-    return np.clip((rate + z**2 / (2 * size) + margin) / (1 + z**2 / size), 0, 1)
-
-
-@np.errstate(invalid="ignore", divide="ignore")
-def rate_interval(right: Array, wrong: Array, weights: Array, units: Array, counts_misses: bool) -> Interval:
-    """Wilson's interval on the effective sample size (Korn and Graubard 1998), for right / (right + wrong).
-
-    The counts have a row for each document, and a column for each rate.
-    """
-    weights = weights[:, None]
-    hits, trials = sum_by_unit(weights * right, units), sum_by_unit(weights * (right + wrong), units)
-    total, contributing = trials.sum(axis=0), (trials > 0).sum(axis=0)
-    rate = hits.sum(axis=0) / total
-    variance = ((hits - rate * trials) ** 2).sum(axis=0) / total**2 * contributing / np.maximum(contributing - 1, 1)
-    # Where no unit differs from another, the data say nothing of how alike a unit's sentences are: assume the worst.
-    size = np.where(variance > 1e-15, rate * (1 - rate) / variance, total**2 / (trials**2).sum(axis=0))
-    size = size_below = np.minimum(size, total**2 / (weights**2 * (right + wrong)).sum(axis=0))
+def _bounds(right: Array, wrong: Array, weights: Array, units: Array, counts_misses: bool) -> tuple[float, float]:
+    found = Counts(right, right + wrong, units, weights).proportion
+    if not found.size:
+        return np.nan, np.nan
+    low, high = found.interval
     if counts_misses:
         # A sample by predicted label is thin just where the misses are, so each one there would weigh much.
-        heavy, errors = (weights**2).sum() / weights.sum(), wrong.sum(axis=0)
-        error_weight = (errors * total / size + _UNOBSERVED_MISSES * heavy) / (errors + _UNOBSERVED_MISSES)
-        size_below = np.minimum(size, total / error_weight)
-    z = student.ppf(0.975, len(trials) - 1)
-    return Interval(_wilson_bound(rate, size_below, -z), _wilson_bound(rate, size, z))
+        total, errors, heavy = weights @ (right + wrong), wrong.sum(), weights @ weights / weights.sum()
+        error_weight = (errors * total / found.size + _UNOBSERVED_MISSES * heavy) / (errors + _UNOBSERVED_MISSES)
+        low, _ = replace(found, size=min(found.size, total / error_weight)).interval
+    return low, high
+
+
+def rate_interval(right: Array, wrong: Array, weights: Array, units: Array, counts_misses: bool) -> Interval:
+    """For right / (right + wrong). The counts have a row for each document, and a column for each rate."""
+    bounds = [_bounds(*counts, weights, units, counts_misses) for counts in zip(right.T, wrong.T, strict=True)]
+    return Interval(*np.transpose(bounds))
 
 
 def as_f1(jaccard: Interval) -> Interval:

@@ -36,7 +36,9 @@ _PLACEHOLDER = re.compile(
       | ({_WRITER}|he|she)? (made|gave|left|had)? no {_WRITING} (was|were|is)? ({_GIVEN})?
       | ({_WRITER})? {_REFUSED} (to (answer|say|respond|comment|speak) | {_WRITING})?
       | ({_WRITER}|he|she)? ({_REFUSED} to | did n o?t) {_GIVE} {_WRITING}
-    )""",
+      | {_WRITING} (was)? (not {_GIVEN} | declined | refused)
+      | [a-z]{{3,30}} {_REFUSED} to {_GIVE} (last|final) statement
+    ) (by {_WRITER})? (at this time)?""",
     re.VERBOSE,
 )
 _LONGEST_PLACEHOLDER = 100

@@ -253,4 +253,7 @@ def paired_difference(first: Scores, second: Scores, seed: int = 0) -> Differenc
         intervals.append(percentile_interval(_f1_gain(*resampled), len(table)))
         first_counts, second_counts = np.moveaxis(table, 1, 0)
         p_values.append(paired_p_value(first_counts, second_counts, _f1_gain, seed))
-    return Difference(float(_f1_gain(*pairs.sum(axis=0))), widest(intervals).to_json(), max(p_values, default=1.0))
+    p_value = max(p_values, default=1.0)
+    if intervals and p_value > 0.05:  # Where the systems differ on only a few documents, the bootstrap is too sure.
+        intervals.append(Interval(np.zeros(()), np.zeros(())))
+    return Difference(float(_f1_gain(*pairs.sum(axis=0))), widest(intervals).to_json(), p_value)

@@ -1,5 +1,6 @@
 """Which texts a shipped model learned from. It does better on those, so they are no test of it."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from spacy_suicide_sent.file_format import SHIPPED
@@ -28,3 +29,10 @@ def comes_from_shipped_model(prediction: Record) -> bool:
 def seen_in_training(prediction: Record) -> bool:
     """Whether the model that made this prediction had learned from its text. A user's own corpus leaves no trace."""
     return comes_from_shipped_model(prediction) and _training_text().holds(prediction.text)
+
+
+def seen_among(predictions: Sequence[Record]) -> set[int] | None:
+    """The numbers of those that are seen, or None for a model that does not come from ours."""
+    if not any(map(comes_from_shipped_model, predictions)):
+        return None
+    return {number for number, prediction in enumerate(predictions) if seen_in_training(prediction)}

@@ -8,14 +8,16 @@ from pathlib import Path
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import Scheme
 
+from ..annotation.settings import BETWEEN_NAMES
 from ..corpus.records import Record
 from ..formats.base import Fields
-from ..formats.columns import cell_text
 from ..statistics.clusters import cluster_column, refuse_few_clusters
+from ..statistics.columns import Column
+from ..statistics.validation import labels_looked_for
 from .alignment import predictions_for
 from .repeats import Repeats
 from .scores import Scores, paired_difference
-from .seen import seen_in_training
+from .seen import seen_among
 
 Warn = Callable[[str], object]
 MOST_GROUPS = 100
@@ -31,20 +33,20 @@ class Group:
 
 @dataclass(frozen=True)
 class Validation:
-    """`seen` holds, for each system, the numbers of the gold records that it learned from."""
+    """`seen` holds, for each system, the numbers of the gold records that it learned from, if that is known."""
 
     systems: dict[str, Scores]
-    seen: dict[str, set[int]] = field(default_factory=dict)
+    seen: dict[str, set[int] | None]
     groups: list[Group] = field(default_factory=list)
 
     def _unseen(self, members: Iterable[int]) -> list[int]:
         """By any of the systems, so that all are scored on the same documents."""
-        return sorted(set(members).difference(*self.seen.values()))
+        return sorted(set(members).difference(*filter(None, self.seen.values())))
 
     def _summary(self, name: str, members: Sequence[int], seed: int) -> Fields:
-        scores = self.systems[name]
+        scores, seen = self.systems[name], self.seen[name]
         summary = scores.part(members).summary(seed)
-        summary["seen_documents"] = scores.part(self.seen.get(name, set()).intersection(members)).documents
+        summary["seen_documents"] = None if seen is None else scores.part(seen.intersection(members)).documents
         if any(self.seen.values()):
             unseen = self._unseen(members)
             summary["unseen"] = scores.part(unseen).summary(seed) if unseen else None
@@ -86,13 +88,31 @@ def _with_details(record: Record, predictions: Sequence[Record], columns: Sequen
     return replace(record, fields=record.fields | details) if details else record
 
 
+def _labels_scored(predictions: Iterable[Record]) -> list[str]:
+    return sorted({label for record in predictions for sentence in record.sentences[:1] for label in sentence.scores})
+
+
+def _covering_its_schemes(gold: list[Record], predictions: list[Record]) -> list[Record]:
+    """Predictions in a second scheme, which nobody labelled, are not wrong."""
+    given = {label for record in gold for labels in record.gold for label in labels or ()}
+    has_several = BETWEEN_NAMES in str(predictions[0].fields.get("model"))
+    if not (has_several and (wanted := labels_looked_for(_labels_scored(predictions), given))):
+        return gold
+    return [replace(record, fields=record.fields | {"covers": record.covers or wanted}) for record in gold]
+
+
 def _groups(gold: list[Record], by: Sequence[str]) -> list[Group]:
+    places = [record.place for record in gold]
+    columns = {name: Column(name, [record.value(name) for record in gold], places).groups for name in by}
     members = defaultdict(list)
-    for number, record in enumerate(gold if by else ()):
-        members[tuple(cell_text(record.value(column)).strip() for column in by)].append(number)
+    for number, key in enumerate(zip(*(column.numbers for column in columns.values()), strict=True)):
+        members[key].append(number)
     if len(members) > MOST_GROUPS:
         raise InputError(f"--by makes {len(members):,} groups, and the limit is {MOST_GROUPS}; use broader ones")
-    return [Group(dict(zip(by, values, strict=True)), members[values]) for values in sorted(members)]
+    return [
+        Group({name: column.names[column.numbers[numbers[0]]] for name, column in columns.items()}, numbers)
+        for _, numbers in sorted(members.items())
+    ]
 
 
 def _places_by_label(gold: list[Record]) -> dict[str, list[str]]:
@@ -104,10 +124,12 @@ def _places_by_label(gold: list[Record]) -> dict[str, list[str]]:
     return places
 
 
-def _settle_unknown_labels(gold: list[Record], systems: Iterable[Scores], scheme: Scheme) -> Iterator[str]:
+def _settle_unknown_labels(
+    gold: list[Record], systems: Iterable[Scores], scheme: Scheme, scored: set[str]
+) -> Iterator[str]:
     """Warns of gold labels that no system knows. One that occurs once may be a note's words, so it gets a number."""
     tallies = [record.tally for scores in systems for record in scores.records]
-    known = set(scheme.names)
+    known = scored.union(scheme.names)
     known.update(label for tally in tallies for label, score in tally.labels.items() if score.tp + score.fp)
     columns = {label for record in gold for label in record.covers or ()}
     places = _places_by_label(gold)
@@ -134,9 +156,9 @@ def _warnings(gold: list[Record], validation: Validation) -> Iterator[str]:
     for name, scores in validation.systems.items():
         if scores.not_english:
             yield f"{name} marks {scores.not_english:,} labelled sentence(s) not_english; they are scored like the rest"
-        if seen := scores.part(validation.seen[name]).documents:
+        if seen := scores.part(validation.seen[name] or ()).documents:
             rest = "the unseen ones are scored apart" if seen < scores.documents else "these figures are no validation"
-            yield f"{name} has seen {seen:,} of the {scores.documents:,} documents in training, so {rest}"
+            yield f"{name}: the model has seen {seen:,} of the {scores.documents:,} documents in training, so {rest}"
 
 
 def validate(
@@ -153,14 +175,15 @@ def validate(
         matched = {Path(name).name: records for name, records in matched.items()}
     columns = [*by, group_by]
     gold = [_with_details(record, others, columns) for record, *others in zip(gold, *matched.values(), strict=True)]
-    systems = {name: Scores.of_records(gold, records, group_by) for name, records in matched.items()}
-    if group_by:
-        refuse_few_clusters(next(iter(systems.values())).clusters, group_by)
-    seen = {
-        name: {number for number, record in enumerate(records) if seen_in_training(record)}
+    systems = {
+        name: Scores.of_records(_covering_its_schemes(gold, records), records, group_by)
         for name, records in matched.items()
     }
+    if group_by:
+        refuse_few_clusters(next(iter(systems.values())).clusters, group_by)
+    seen = {name: seen_among(records) for name, records in matched.items()}
     validation = Validation(systems, seen, _groups(gold, by))
-    for warning in [*_warnings(gold, validation), *_settle_unknown_labels(gold, systems.values(), scheme)]:
+    scored = {label for records in matched.values() for label in _labels_scored(records)}
+    for warning in [*_warnings(gold, validation), *_settle_unknown_labels(gold, systems.values(), scheme, scored)]:
         warn(warning)
     return validation

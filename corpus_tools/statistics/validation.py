@@ -91,7 +91,7 @@ def _matched(gold: Sequence[Record], predictions: Iterable[Record], corpus: Coun
     return checked
 
 
-def _labels_looked_for(labels: Sequence[str], given: set[str]) -> list[str]:
+def labels_looked_for(labels: Sequence[str], given: set[str]) -> list[str]:
     """Where a model has two schemes and people gave no label of one, they were not looking for it."""
 
     def scheme_of(label: str) -> str:
@@ -124,7 +124,7 @@ def validated(gold: Sequence[Record], predictions: Iterable[Record], corpus: Cou
         raise InputError(f"{gold[0].place}: a correction needs at least {FEWEST_VALIDATED} labelled documents")
 
     given = {label for one in checked for label in one.given}
-    if not (labels := _labels_looked_for(corpus.labels, given)):
+    if not (labels := labels_looked_for(corpus.labels, given)):
         raise InputError(f"{gold[0].place}: the labelled sample shares no label with the predictions")
     if unknown := [one.gold.place for one in checked if not set(one.given).issubset(corpus.labels)]:
         remarks.warnings.append(f"{unknown[0]}: passed over labels that the model lacks, in {len(unknown)} document(s)")

@@ -1,6 +1,6 @@
 """Sentences for a paper's methods, about the statistics behind a table of `shares` or `compare`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from spacy_suicide_sent.errors import InputError
@@ -33,11 +33,17 @@ class Description(NamedTuple):
     references: list[str]
 
 
+def cited_in(sentences: Sequence[str], others: Mapping[str, str] | None = None) -> list[str]:
+    """The references that these sentences cite, among those for statistics and any `others`."""
+    known = {**_REFERENCES, **(others or {})}
+    return [reference for citation, reference in known.items() if any(citation in one for one in sentences)]
+
+
 def _values(rows: Sequence[Fields], column: str) -> list[str]:
     return [value for value in dict.fromkeys(cell_text(row.get(column)).strip() for row in rows) if value]
 
 
-def _is_corrected(rows: Sequence[Fields]) -> bool:
+def is_corrected(rows: Sequence[Fields]) -> bool:
     return any(map(cell_number, _values(rows, "validated_documents")))
 
 
@@ -47,7 +53,7 @@ def _about_shares(rows: Sequence[Fields]) -> list[str]:
         f"95% Wilson intervals (Wilson 1927) on the effective sample size, allowing for clustering by {clusters} "
         "(Korn and Graubard 1998)"
     )
-    if not _is_corrected(rows):
+    if not is_corrected(rows):
         return [f"Shares are given with {intervals}; they are not corrected for errors in the labels."]
     return [
         "Shares were corrected for the model's errors with the labelled sample, by prediction-powered inference "
@@ -72,7 +78,7 @@ def _about_comparison(rows: Sequence[Fields]) -> list[str]:
         f"Standard errors come from the jackknife over {clusters} clusters (MacKinnon et al. 2023), or from the pooled "
         "variance where that was larger, with Satterthwaite degrees of freedom.",
     ]
-    if _is_corrected(rows):
+    if is_corrected(rows):
         sentences.append(
             "The labels were corrected for the model's errors with the labelled sample (Egami et al. 2023)."
         )
@@ -94,5 +100,4 @@ def describe(rows: Sequence[Fields]) -> Description:
         sentences = _about_shares(rows)
     else:
         raise InputError("this is not a table that shares or compare wrote")
-    cited = [reference for citation, reference in _REFERENCES.items() if any(citation in one for one in sentences)]
-    return Description(sentences, cited)
+    return Description(sentences, cited_in(sentences))

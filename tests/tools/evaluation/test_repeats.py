@@ -32,7 +32,7 @@ def test_placeholders_are_counted_together_whatever_their_wording():
     placeholders = [
         *("[deleted]", "[ Removed by Reddit ]", "N/A", "None.", "--", "<Media omitted>", "Prefer not to say"),
         *("This offender declined to make a last statement.", "The inmate declined to make a statement"),
-        *("No last statement.", "No statement was given.", "Declined"),
+        *("No last statement.", "No statement was given by the offender.", "Statement not recorded"),
     ]
     assert warnings_for([*placeholders, *ordinary(88)]) == [
         "12 of 100 texts (12%) are placeholders for a missing text; see notes.csv:1, notes.csv:2, notes.csv:3"

@@ -44,6 +44,33 @@ def test_a_few_right_answers_leave_a_wide_interval():
         assert low < 0.8 and high == pytest.approx(1)
 
 
+def test_a_sheet_is_matched_through_deleted_rows_and_formula_guards():
+    found = note(("I love you.", ["love"]), ("It rains.", []), ("=) Thank you.", ["thankfulness"]), id="a")
+    write_jsonl(Path("found.jsonl"), [found])
+    gold = pd.DataFrame({"id": "a", "sentence": ["I love you.", "'=) Thank you."], "labels": ["love", "thankfulness"]})
+    assert evaluate(gold, "found.jsonl")["f1"].eq(1).all()
+
+
+def test_a_scheme_that_nobody_labelled_is_not_scored():
+    gold = write_jsonl(Path("gold.jsonl"), [note(("I am trapped.", ["hopelessness"]))])
+    both = note(("I am trapped.", ["entrapment", "hopelessness"]), model="fast + constructs")
+    both["sentences"][0]["scores"] = {"entrapment": 0.9, "hopelessness": 0.9}
+    assert scores(gold, "--predictions", write_jsonl(Path("both.jsonl"), [both]))["micro_f1"] == 1
+
+
+def test_a_few_wins_are_no_sure_difference():
+    gold, weak = corpus("gold.jsonl", [["love"]] * 30), corpus("weak.jsonl", [["love"]] * 25 + [[]] * 5)
+    found = scores(gold, "--predictions", weak, "--predictions", gold)["differences"]["gold.jsonl"]
+    assert found["p_value"] > 0.05 and found["interval"][0] == 0
+
+
+def test_crossval_on_a_few_groups_gives_no_interval():
+    records = [record.fields | {"site": number % 2} for number, record in enumerate(read_corpus(TEST))]
+    options = ["--system", "rules", "--folds", 2, "--group-by", "site", "--json"]
+    result = run("crossval", write_jsonl(Path("sites.jsonl"), records), *options)
+    assert json.loads(result.stdout)["micro_f1_interval"] is None and "only 2 groups" in result.stderr
+
+
 def test_recall_intervals_hold_when_the_misses_lie_in_a_thin_stratum():
     random, weights, covered = np.random.default_rng(0), np.repeat([1.0, 20.0], [40, 60]), 0
     for _ in range(300):
@@ -114,7 +141,7 @@ def test_a_model_has_seen_what_its_base_has_whatever_its_name():
     pipeline(model="fast").to_disk("copy")
     result = run("evaluate", TEST, "--model", "adapted", "--model", "own/fast", "--model", "copy", "--json")
     found = json.loads(result.stdout)
-    assert [system["seen_documents"] for system in found["systems"].values()] == [2, 0, 2]
+    assert [system["seen_documents"] for system in found["systems"].values()] == [2, None, 2]
     assert "unseen" in found["differences"]["fast"]
 
 
