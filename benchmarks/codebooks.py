@@ -13,13 +13,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import spacy
-import torch
 from common import COMMAND, DATA, run_parts, seconds
+from peers import untuned_vectors
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 from sources import read_jsonl, read_table
-from transformers import AutoModel, AutoTokenizer
 
 from corpus_tools import write_corpus
 from spacy_suicide_sent.arrays import Array
@@ -27,7 +26,6 @@ from spacy_suicide_sent.labelling.loading import load_model
 from spacy_suicide_sent.schemes import Scheme
 from spacy_suicide_sent.training.codebook import BACKGROUND_SENTENCES, CodebookVectors, Lesson, vectors_of
 from spacy_suicide_sent.voters.few_shot import Background
-from spacy_suicide_sent.voters.pretrained import hub_folder
 
 CODEBOOK = Path(__file__).with_name("goemotions-codebook.toml")
 SCHEME = Scheme.read(CODEBOOK)
@@ -53,23 +51,6 @@ def measures(label: str, scores: Array, threshold: float) -> dict[str, float]:
     truth = goemotions("test")[label]
     found = {"AUC": roc_auc_score(truth, scores), "AP": average_precision_score(truth, scores)}
     return found | {"F1": f1_score(truth, scores >= threshold), "share marked": np.mean(scores >= threshold)}
-
-
-@cache
-def untuned() -> tuple:
-    folder = hub_folder("sentence-transformers/all-MiniLM-L6-v2")
-    return AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
-
-
-def untuned_vectors(texts: list[str]) -> Array:
-    tokenizer, network = untuned()
-    order, vectors = np.argsort([len(text) for text in texts]), np.zeros((len(texts), 384), np.float32)
-    with torch.inference_mode():
-        for rows in np.array_split(order, max(len(texts) // 32, 1)):
-            batch = tokenizer([texts[row] for row in rows], padding=True, truncation=True, return_tensors="pt")
-            sums = (network(**batch).last_hidden_state * batch["attention_mask"][..., None]).sum(1)
-            vectors[rows] = torch.nn.functional.normalize(sums).numpy()
-    return vectors
 
 
 def peer() -> Iterator[dict]:

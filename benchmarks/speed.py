@@ -1,19 +1,25 @@
-"""Every feature through every interface, beside its peer. Run it on one core: taskset -c 0 python ..."""
+"""Every feature through every interface, beside its peer. Each ratio is from one run, on one core unless it says so.
 
+    python benchmarks/speed.py [DATA] [PART ...]
+
+`encoder` needs that extra, and downloads its base model once. The parts up to `start` take about five minutes, and the
+later ones run the scripts of their names, on every core. `training` and `other_inputs` run only when named.
+"""
+
+import compileall
 import re
 import subprocess
 import sys
 import tempfile
-from collections import deque
 from collections.abc import Callable
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-import pandas as pd
-import spacy
-from common import COMMAND, DATA, notes, run_parts, seconds, table
-from peers import BAG_OF_WORDS, textcat, train_textcat
-from sources import EMOTIONS, read_jsonl, written
+from common import DATA, HAS_DATA, forum_texts, notes, own_notes, post_texts, run_parts, seconds, table
+from peers import BAG_OF_WORDS, labelled_sentences, textcat, train_textcat
+from racing import Preparation, Work, blank, cores, ours, piping, race, sentences_of
 from spacy.language import Language
 
 from corpus_tools import SentenceEmotionClassifier, label_sentences, read_corpus, write_corpus
@@ -21,101 +27,110 @@ from corpus_tools.annotation.cache import forget_annotators
 from corpus_tools.commands.main import main
 from corpus_tools.training.recipe import Recipe
 from spacy_suicide_sent.authors.transformer import StyleMarkers
-from spacy_suicide_sent.text import word_types
+from spacy_suicide_sent.text.quick_english import QuickEnglish
+from spacy_suicide_sent.text.word_types import forget_types
 
-ROUNDS = 3
-NOTE = Path(__file__).parent.parent / "examples" / "notes" / "dear-jane.txt"
-POSTS = table("cssrs/posts.csv")["text"].tolist()[-3000:]
-Work = Callable[[], object]
-
-
-def ours(component: str = "suicide_sent", model: str = "fast") -> Language:
-    nlp = spacy.blank("en")
-    nlp.add_pipe(component, config={"model": model} if component == "suicide_sent" else {})
-    return nlp
+ROOT = Path(__file__).parent.parent
+NOTE = ROOT / "examples" / "notes" / "dear-jane.txt"
+POSTS = post_texts()[-3000:]
 
 
-@cache
-def sentences_of(texts: tuple[str, ...]) -> list[str]:
-    return [span.text for doc in ours("suicide_sent_sentences").pipe(texts) for span in doc.sents]
+def lacks(*modules: str) -> bool:
+    if missing := [module for module in modules if not find_spec(module)]:
+        print(f"Skipped, because {missing[0]} is not installed.")
+    return bool(missing)
 
 
-def piping(make: Callable[[], Language], texts: list[str]) -> Callable[[], Work]:
-    """A new pipeline for each round, so that neither the tokenizer nor we have cached a word."""
-
-    def prepare() -> Work:
-        nlp = make()
-        nlp("I am so sad.")
-        word_types.forget_types()
-        return lambda: deque(nlp.pipe(texts), 0)
-
-    return prepare
-
-
-def race(rounds: int = ROUNDS, **preparations: Callable[[], Work]) -> dict[str, float]:
-    """The best time of each, taking turns."""
-    times = [{name: seconds(prepare()) for name, prepare in preparations.items()} for _ in range(rounds)]
-    return pd.DataFrame(times).min().to_dict()
-
-
-def component() -> None:
-    russian = table("brighter/ru_train.csv")["text"].tolist()
-    inputs = {
-        "posts": POSTS,
-        "single sentences": sentences_of(tuple(POSTS)),
-        "long posts": [" ".join(POSTS[start : start + 50]) for start in range(0, 1500, 50)],
-        "no punctuation": [re.sub(r"[^\w\s]", "", post).lower() for post in POSTS[:1500]],
-        "emoji": [post.replace(".", " 😢💔.") for post in POSTS[:1500]],
-        "Russian": russian,
-    }
-    for name, texts in inputs.items():
-        sentences = sentences_of(tuple(texts)) if name != "single sentences" else texts
-        took = race(
-            3,
-            ours=piping(ours, texts),
-            textcat=piping(textcat, sentences),
-            bag=piping(lambda: textcat(BAG_OF_WORDS), sentences),
-            tokens=piping(lambda: spacy.blank("en"), texts),
-            scores=piping(lambda: ours("suicide_sent_word_scores"), texts),
-            style=piping(lambda: ours("suicide_sent_style"), texts),
-        )
-        print(
-            f"{name}: {len(sentences) / took['ours']:,.0f} sentences/s, {took['textcat'] / took['ours']:.1f}x textcat,",
-            f"{took['bag'] / took['ours']:.2f}x bag of words. Time beside tokenising alone:",
-            *(f"{part} {took[part] / took['tokens']:.2f}" for part in ("ours", "scores", "style")),
-        )
+def fast_on(name: str, texts: list[str], rounds: int) -> None:
+    sentences = sentences_of(tuple(texts))
+    took = race(
+        rounds,
+        fast=piping(ours, texts),
+        quick=piping(partial(ours, start=QuickEnglish), texts),
+        textcat=piping(textcat, sentences),
+        bag=piping(partial(textcat, BAG_OF_WORDS), sentences),
+        tokens=piping(blank, texts),
+        word_scores=piping(partial(ours, "suicide_sent_word_scores"), texts),
+        style=piping(partial(ours, "suicide_sent_style"), texts),
+    )
+    for heading, time in ((name, took["fast"]), ("  in QuickEnglish", took["quick"])):
+        ratios = f"{took['textcat'] / time:.1f}x textcat, {took['bag'] / time:.2f}x bag of words"
+        print(f"{heading}: {len(sentences) / time:,.0f} sentences/s, {ratios}")
+    parts = (f"{part} {took[part] / took['tokens']:.2f}" for part in ("fast", "word_scores", "style"))
+    print("  time beside tokenising alone:", ", ".join(parts))
 
 
+@cores(1)
+def posts() -> None:
+    """The best of the rounds leaves out what a process does once, such as compiling the rules."""
+    fast_on("fast on posts", POSTS, 3)
+
+
+@cores(1)
+def other_inputs() -> None:
+    some = POSTS[:1500]
+    fast_on("single sentences", sentences_of(tuple(some)), 2)
+    fast_on("long posts", [" ".join(some[start : start + 50]) for start in range(0, len(some), 50)], 2)
+    fast_on("no punctuation", [re.sub(r"[^\w\s]", "", post).lower() for post in some], 2)
+    fast_on("emoji", [post.replace(".", " 😢💔.") for post in some], 2)
+    fast_on("every post damaged", [f"<p>{post.replace('.', '.&nbsp;')}</p>" for post in some], 2)
+    if HAS_DATA:
+        fast_on("Russian", table("brighter/ru_train.csv")["text"].tolist(), 2)
+
+
+@cores(1)
 def models() -> None:
-    """Each shipped model on forum posts, beside textcat and beside MiniLM in torch, which gives only vectors."""
-    from codebooks import untuned_vectors
+    """On forum posts."""
 
     def both() -> Language:
         nlp = ours(model="default")
         nlp.add_pipe("suicide_sent", name="constructs", config={"model": "constructs"})
         return nlp
 
-    posts = [post["text"] for post in read_jsonl(DATA / "forum" / "dev.jsonl")]
-    sentences = sentences_of(tuple(posts))
-    untuned_vectors(["Ready."])
+    texts = forum_texts()
+    sentences = sentences_of(tuple(texts))
     took = race(
         2,
         textcat=piping(textcat, sentences),
-        **{model: piping(partial(ours, model=model), posts) for model in ("fast", "default", "constructs")},
-        default_and_constructs=piping(both, posts),
-    ) | race(
-        1, minilm=lambda: lambda: untuned_vectors(sentences), encoder=piping(partial(ours, model="encoder"), posts)
+        **{model: piping(partial(ours, model=model), texts) for model in ("fast", "default", "constructs")},
+        default_and_constructs=piping(both, texts),
     )
     for name, time in took.items():
-        ratios = f"{took['textcat'] / time:.2f}x textcat, {took['minilm'] / time:.1f}x MiniLM"
-        print(f"{name}: {len(sentences) / time:,.0f} sentences/s, {ratios}")
+        print(f"{name}: {len(sentences) / time:,.0f} sentences/s, {took['textcat'] / time:.2f}x textcat")
 
 
+def two_cores() -> None:
+    def on(count: int) -> float:
+        with cores(count):
+            return race(3, default=piping(partial(ours, model="default"), forum_texts()))["default"]
+
+    print(f"default on two cores: {on(1) / on(2):.2f} times as fast as on one")
+
+
+@cores(1)
+def encoder() -> None:
+    """Beside the way of version 0.1, which read every sentence with torch."""
+    if lacks("torch", "transformers"):
+        return
+    now, before = ours(model="encoder"), ours(model="encoder")
+    model = before.get_pipe("suicide_sent").label_model
+    voters = model.classifiers.voters
+    voters = voters | {"encoder": replace(voters["encoder"], eight_bit=False, read_from=0)}
+    before.get_pipe("suicide_sent").label_model = replace(model, classifiers=replace(model.classifiers, voters=voters))
+
+    texts = forum_texts()[::3]
+    took = race(1, now=piping(lambda: now, texts), before=piping(lambda: before, texts))
+    speed, gain = len(sentences_of(tuple(texts))) / took["now"], took["before"] / took["now"]
+    print(f"encoder: {speed:,.0f} sentences/s, {gain:.1f} times as fast as reading every sentence with torch")
+
+
+@cores(1)
 def one_note() -> None:
-    nlp, peer, texts = ours(), textcat(), [note["text"] for note in notes("letters")]
+    letters = notes("letters") if HAS_DATA else own_notes("letters")[::50]
+    nlp, peer, texts = ours(), textcat(), [note["text"] for note in letters]
     split = [sentences_of((text,)) for text in texts]
     took = race(
-        20,
+        10,
         ours=lambda: lambda: [nlp(text) for text in texts],
         batched=lambda: lambda: [list(peer.pipe(sentences)) for sentences in split],
         one_by_one=lambda: lambda: [peer(sentence) for sentences in split for sentence in sentences],
@@ -124,12 +139,13 @@ def one_note() -> None:
     print(f"{took['batched'] / took['ours']:.1f}x as a batch, {took['one_by_one'] / took['ours']:.1f}x one by one")
 
 
+@cores(1)
 def interfaces() -> None:
-    def fresh(work: Work) -> Callable[[], Work]:
+    def fresh(work: Work) -> Preparation:
         def prepare() -> Work:
             forget_annotators()
             label_sentences("Ready.", model="fast")
-            word_types.forget_types()
+            forget_types()
             return work
 
         return prepare
@@ -144,6 +160,7 @@ def interfaces() -> None:
             return lambda: main(arguments, standalone_mode=False)
 
         took = race(
+            3,
             pipe=piping(ours, POSTS),
             **{kind: fresh(command(kind)) for kind in ("jsonl", "csv", "parquet", "xlsx")},
             data_frame=fresh(lambda: label_sentences(POSTS, model="fast")),
@@ -152,38 +169,47 @@ def interfaces() -> None:
     print("Speed beside nlp.pipe:", *(f"{name} {took['pipe'] / time:.0%}" for name, time in took.items()))
 
 
+@cores(1)
 def start() -> None:
-    def process(*arguments: object) -> Callable[[], Work]:
-        return lambda: lambda: subprocess.run(list(map(str, arguments)), check=True, stdout=subprocess.DEVNULL)
+    """spaCy imports torch wherever it is installed, which would hide our part, so it is also timed without."""
 
-    blank = "import spacy; spacy.blank('en')"
-    hide_ours = (
-        "import importlib.metadata as m; all = m.Distribution.discover;"
-        "m.Distribution.discover = lambda **k: (d for d in all(**k) if 'suicide' not in str(d._path));"
-    )
-    took = race(
-        5,
-        blank=process(sys.executable, "-c", blank),
-        without_us=process(sys.executable, "-c", hide_ours + blank),
-        fast=process(*COMMAND, "annotate", NOTE, "--model", "fast"),
-        default=process(*COMMAND, "annotate", NOTE),
-        help=process(*COMMAND, "--help"),
-    )
-    print(f"spacy.blank: {took['blank']:.2f} s. Beside it:", *(f"{k} {v / took['blank']:.2f}" for k, v in took.items()))
+    def process(program: str) -> Preparation:
+        return lambda: lambda: subprocess.run([sys.executable, "-c", program], check=True, stdout=subprocess.DEVNULL)
+
+    for package in ("corpus_tools", "spacy_suicide_sent"):
+        compileall.compile_dir(ROOT / package, quiet=1)  # As pip does.
+    command = "from corpus_tools.commands.main import main; main({})".format
+    programs = {
+        "blank": "import spacy; spacy.blank('en')",
+        "fast": command(["annotate", str(NOTE), "--model", "fast"]),
+        "default": command(["annotate", str(NOTE)]),
+        "help": command(["--help"]),
+    }
+    openings = {"without torch": "import sys; sys.modules['torch'] = None;"}
+    for name, opening in (openings | ({"with torch": ""} if find_spec("torch") else {})).items():
+        took = race(3, **{part: process(opening + program) for part, program in programs.items()})
+        ratios = (f"{part} {took[part] / took['blank']:.2f}" for part in ("fast", "default", "help"))
+        print(f"{name}, spacy.blank takes {took['blank']:.2f} s. Beside it:", ", ".join(ratios))
 
 
+@cores(1)
 def training() -> None:
-    records = read_corpus(DATA / "notes" / "train.jsonl")
-    took, peer = seconds(lambda: Recipe().fit(records)), seconds(lambda: train_textcat(notes("train"), 15))
+    def fitting(corpus: list[dict]) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            write_corpus(corpus, f"{folder}/corpus.jsonl")
+            records = read_corpus(f"{folder}/corpus.jsonl")
+        return seconds(lambda: Recipe().fit(records))
+
+    corpus = notes("train") if HAS_DATA else own_notes()[::4]
+    took, peer = fitting(corpus), seconds(lambda: train_textcat(*labelled_sentences(corpus), epochs=15))
     print(f"tuned: {took:.1f} s, {took / peer:.2f} of the {peer:.1f} s of 15 epochs of textcat")
-    with tempfile.TemporaryDirectory() as folder:
-        write_corpus(written("sentences", EMOTIONS), f"{folder}/written.jsonl")
-        many = read_corpus(f"{folder}/written.jsonl")
-    small, large = seconds(lambda: Recipe().fit(many[::10])), seconds(lambda: Recipe().fit(many))
-    print(f"ten times the corpus takes {large / small:.1f} times as long")
+    print(f"ten times the corpus takes {fitting(own_notes()) / fitting(own_notes()[::10]):.1f} times as long")
 
 
+@cores(1)
 def style() -> None:
+    if lacks("empath"):
+        return
     from empath import Empath
 
     peer = Empath()
@@ -193,8 +219,8 @@ def style() -> None:
         return lambda: markers.transform(POSTS)
 
     took = race(
-        3,
-        tokenising=piping(lambda: spacy.blank("en"), POSTS),
+        2,
+        tokenising=piping(blank, POSTS),
         empath=lambda: lambda: list(map(peer.analyze, POSTS)),
         markers=counting,
         with_empaths_categories=lambda: counting(empath=True),
@@ -203,5 +229,20 @@ def style() -> None:
         print(f"{name}: {took[name] / took['tokenising']:.2f} of tokenising, {took['empath'] / took[name]:.0f}x Empath")
 
 
+def script(name: str, *needs: str) -> Callable[[], None]:
+    """Another benchmark, as a part of this one."""
+
+    def part() -> None:
+        if not lacks(*needs):
+            subprocess.run(
+                [sys.executable, ROOT / "benchmarks" / f"{name}.py", *([DATA] if HAS_DATA else [])], check=True
+            )
+
+    part.__name__ = name
+    return part
+
+
 if __name__ == "__main__":
-    run_parts(models, component, one_note, interfaces, start, training, style)
+    own = posts, models, two_cores, encoder, one_note, interfaces, style, start
+    scripts = script("growth"), script("report_page", "playwright"), script("scale")
+    run_parts(*own, *scripts, on_request=(training, other_inputs))

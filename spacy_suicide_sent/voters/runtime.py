@@ -76,8 +76,9 @@ class Runtime:
 
 # By the checksum of the layers. A runtime's threads do not survive a fork, so none is alive during one.
 _runtimes: dict[str, Runtime] = {}
+forget_runtimes = _runtimes.clear
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_runtimes.clear)
+    os.register_at_fork(before=forget_runtimes)
 
 
 def runtime_for(checksum: str, convert: Callable[[], Converted]) -> Runtime:

@@ -25,7 +25,7 @@ def test_threads_and_batches_change_no_score(nlp, monkeypatch):
     alone = [results_of(nlp(text)) for text in TEXTS]
     for threads in ("1", "3"):
         monkeypatch.setenv("OMP_NUM_THREADS", threads)
-        monkeypatch.setattr(runtime, "_runtimes", {})
+        runtime.forget_runtimes()
         assert [results_of(doc) for doc in nlp.pipe(TEXTS[::-1])] == alone[::-1]
 
 
