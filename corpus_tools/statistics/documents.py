@@ -40,7 +40,7 @@ class Remarks:
 
 @dataclass(slots=True)
 class _Document:
-    """`sentences` counts those that are labelled and English, and plain ones have no label. `style` has the markers'."""
+    """`sentences` are labelled and English, and the plain ones have no label. `style` has the markers' counts."""
 
     place: str
     cluster: str
