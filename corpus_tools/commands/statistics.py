@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from ..statistics.study import Study
 
 _SMALLEST_P_SHOWN = 0.001
-_EFFECT_COLUMNS = ("measure", "group", "mean", "reference_mean", "effect", "low", "high", "p", "q")
 
 
 @dataclass(frozen=True)
@@ -162,13 +161,21 @@ def shares(
                 draw_shares(drawing, rows, by, unit)
 
 
-def _effect_in_brief(row: Fields) -> Fields:
-    def cell(name: str) -> Any:
-        if name in ("p", "q") and row[name] < _SMALLEST_P_SHOWN:
-            return f"<{_SMALLEST_P_SHOWN}"
-        return f"{row[name]:.3g}" if row["per"] and name in ("effect", "low", "high") and row[name] else row[name]
-
-    return {name: cell(name) for name in _EFFECT_COLUMNS if not row["per"] or name not in ("group", "reference_mean")}
+def _effects_in_brief(rows: list[Fields]) -> list[Fields]:
+    """A test of several groups at once stands only on its measure's first row, where it is not taken for a row's."""
+    is_trend, has_several = bool(rows[0]["per"]), len({row["group"] for row in rows}) > 1
+    names = ["measure", "mean"] if is_trend else ["measure", "group", "mean", "reference_mean"]
+    brief: list[Fields] = []
+    for row in rows:
+        cells = {name: row[name] for name in names}
+        for name in ("effect", "low", "high"):
+            cells[name] = f"{row[name]:.3g}" if is_trend and row[name] else row[name]
+        for name in ("effect_p", "p", "q") if has_several else ("p", "q"):
+            cells[name] = f"<{_SMALLEST_P_SHOWN}" if row[name] < _SMALLEST_P_SHOWN else f"{row[name]:.3f}"
+        if brief and brief[-1]["measure"] == row["measure"]:
+            cells |= {"p": "", "q": ""}
+        brief.append(cells)
+    return brief
 
 
 @click.command()
@@ -198,7 +205,7 @@ def compare(job: _Job, style: Any, validation: tuple[Path, ...], figure: Path | 
     comparison = Comparison(**settings)
     study = job.study(comparison.columns, validation, style)
     rows = comparison.rows(study)
-    job.give(study, rows, list(map(_effect_in_brief, rows)), "Comparison")
+    job.give(study, rows, _effects_in_brief(rows), "Comparison")
     if figure:
         from ..figures.intervals import draw_effects
         from ..figures.saving import picture

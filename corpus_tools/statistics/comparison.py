@@ -66,6 +66,8 @@ class Comparison:
         remarks = study.corpus.remarks
         remarks.warnings = list(dict.fromkeys(remarks.warnings))
         remarks.notes.append(_in_words(table[0]))
+        if len(table) > len(results):
+            remarks.notes.append("p and q test whether any group differs, and effect_p tests the row's own effect")
         return table
 
 
@@ -75,7 +77,7 @@ def _in_words(row: Fields) -> str:
         if row["per"]
         else f'An effect is the difference from "{row["reference"]}"',
         row["within_authors"] and "within authors",
-        row["adjusted_for"] and f"adjusted for {row['adjusted_for']}",
+        row["adjusted_for"] and f"adjusted for {row['adjusted_for'].replace(', ', ' and ')}",
         row["clustered_by"] and f'with {row["clusters"]:,} clusters by "{row["clustered_by"]}"',
     ]
     return ", ".join(filter(None, parts))

@@ -67,12 +67,12 @@ def _about_comparison(rows: Sequence[Fields]) -> list[str]:
     first, kinds = rows[0], _values(rows, "kind")
     measured = {"label": "share of sentences with each label", "marker": "value of each style marker"}
     what = " and its ".join(measured[kind] for kind in kinds if kind in measured)
-    adjusted = next(iter(_values(rows, "adjusted_for")), "")
+    adjusted = next(iter(_values(rows, "adjusted_for")), "").replace(", ", " and ")
     is_within = cell_text(first.get("within_authors")).lower() in ("true", "1")
     clusters = next(iter(_values(rows, "clustered_by")), "document")
     sentences = [
         f"Each document's {what} was regressed on {first['by']} by least squares, weighted by the document's length"
-        + (" and down for prolific authors" if _values(rows, "clustered_by") else "")
+        + (" (less for prolific authors)" if _values(rows, "clustered_by") else "")
         + (", with a fixed effect for each author" if is_within else "")
         + (f", adjusting for {adjusted}." if adjusted else "."),
         f"Standard errors come from the jackknife over {clusters} clusters (MacKinnon et al. 2023), or from the pooled "
