@@ -173,7 +173,9 @@ def plot(
         "clusters": lambda part: plots.draw_clusters(part, scores.words, *_clusters(scores, clusterer, centre)),
     }
     with picture(output, (8, 7) if kind else (16, 14)) as figure:
-        for name, part in [(kind, figure)] if kind else zip(_PICTURES, figure.subfigures(2, 2).flat, strict=True):
+        for name, part in (
+            [(kind, figure)] if kind else zip(_PICTURES, figure.subfigures(2, 2, squeeze=False).flat, strict=True)
+        ):
             draw[name](part)
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MOST_GROUPS = 20
 _PANEL_HEIGHT = 1.35
 _MOST_MARKERS = 15
+_KEY_WIDTH = 18  # In letters.
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,14 @@ def _scale(axes: Axes, positions: Sequence[Any]) -> None:
         axes.ticklabel_format(axis="x", useOffset=False)
 
 
+def _add_column_key(axes: Axes, title: str, groups: Sequence[str]) -> None:
+    names = [shown(group, width=_KEY_WIDTH) for group in groups]
+    marks, title = key_marks(len(groups), with_dashes=True), shown(title, width=_KEY_WIDTH)
+    axes.legend(
+        marks, names, title=title, loc="lower center", bbox_to_anchor=(0.5, 1.12), fontsize=SMALL, handlelength=2.6
+    )
+
+
 def draw_curves(figure: Figure, points: Sequence[Point], along: str, axis_title: str, key_title: str) -> None:
     """More groups than one panel can hold are divided among columns, and each label then has a row."""
     curves: dict[tuple[str, str], list[Point]] = defaultdict(list)
@@ -76,7 +85,7 @@ def draw_curves(figure: Figure, points: Sequence[Point], along: str, axis_title:
     columns = len(sets) if len(sets) > 1 else min(len(labels), 3 if len(labels) <= 15 else 4)
     rows = math.ceil(len(panels) / columns)
     figure.set_size_inches(PAGE_WIDTH, max(rows * _PANEL_HEIGHT, 2) + 0.3)
-    body = figure.subfigures()
+    body = figure.add_subfigure(figure.add_gridspec()[0])  # Its axis titles leave the figure's own for the note.
     grid, positions = body.add_gridspec(rows, columns), distinct(point.position for point in points)
     for number, (label, members) in enumerate(panels):
         # A label's panels share one scale.
@@ -86,15 +95,13 @@ def draw_curves(figure: Figure, points: Sequence[Point], along: str, axis_title:
                 _draw_curve(axes, curves[label, group], look)
         axes.set_title(shown(label, width=22), fontsize=SMALL, pad=3, y=1)
         if len(sets) > 1 and number < len(sets):
-            names = [shown(group, width=18) for group in members]
-            place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1.12), "title": shown(key_title, width=22)}
-            axes.legend(key_marks(len(names), with_dashes=True), names, fontsize=SMALL, handlelength=2.6, **place)
+            _add_column_key(axes, key_title, members)
     for axes in body.axes:
         _scale(axes, positions)
     body.supxlabel(shown(along, width=90), fontsize="medium")
     body.supylabel(axis_title, fontsize="medium")
     if len(sets) > 1:
-        key_lines = 2 + size * line_count(*(shown(group, width=18) for group in groups))
+        key_lines = 2 + size * line_count(*(shown(group, width=_KEY_WIDTH) for group in groups))
         figure.set_figheight(figure.get_figheight() + LINE_HEIGHT * key_lines)
     elif key_title:
         add_key(figure, shown(key_title, width=90), [shown(group, width=40) for group in groups], with_dashes=True)

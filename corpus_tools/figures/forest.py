@@ -43,7 +43,8 @@ def draw_points(axes: Axes, rows: Sequence[float], estimates: Sequence[Estimate]
     lows, highs = [one.low for one in estimates], [one.high for one in estimates]
     axes.hlines(rows, lows, highs, color=look["color"])
     # Unclipped, so that a share of zero shows whole.
-    axes.plot([one.value for one in estimates], rows, **look | {"linestyle": "none"}, clip_on=False, zorder=3)
+    point: dict[str, Any] = look | {"linestyle": "none", "clip_on": False, "zorder": 3}
+    axes.plot([one.value for one in estimates], rows, **point)
 
 
 @dataclass

@@ -144,4 +144,4 @@ def draw_effects(figure: Figure, rows: Iterable[Fields]) -> None:
         marker_count > MOST_MARKERS and f"Of {marker_count} markers, the {MOST_MARKERS} largest effects are drawn.",
         any(forest.has_panels for forest in forests) and _OWN_SCALES,
     ]
-    add_note(figure, " ".join(filter(None, sentences)))
+    add_note(figure, " ".join(str(sentence) for sentence in sentences if sentence))
