@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from spacy_suicide_sent.errors import InputError
 
-from ..corpus.post_details import moment_of
 from .curves import Point, draw_curves
 from .estimates import Estimate, distinct, probability_in_words
 from .forest import MOST_MARKERS, Forest, draw_forests
@@ -24,10 +24,15 @@ _PER_CENT = 100
 _OWN_SCALES = "Each panel has its own scale."
 
 
-def _cell(row: Fields, column: str) -> str:
-    """A user's column called label stands beside ours as by_label."""
-    value = row["by_label" if column == "label" else column]
+def _text(value: Any) -> str:
     return "" if value is None else str(value).strip()
+
+
+def _cell(row: Fields, column: str) -> str:
+    """In one of the user's columns of a table of shares."""
+    from ..statistics.shares import heading_of
+
+    return _text(row[heading_of(column)])
 
 
 def _share(row: Fields, by: Sequence[str], unit: str) -> Estimate:
@@ -45,7 +50,7 @@ def _commonest_first(rows: Iterable[Fields], unit: str) -> list[Fields]:
 
 def _some(rows: Iterable[Fields]) -> list[Fields]:
     if not (rows := list(rows)):
-        raise InputError("there is nothing to draw, because the table is empty")
+        raise InputError("there is nothing to draw, because the table has no figures")
     return rows
 
 
@@ -53,6 +58,11 @@ def _correction(rows: Sequence[Fields], subject: str) -> str:
     if any(row.get("validated_documents") for row in rows):
         return f"{subject} and their intervals are corrected for the model's errors, with a labelled sample."
     return f"{subject} and their intervals are not corrected for errors in the labels."
+
+
+def _about_shares(rows: Sequence[Fields]) -> str:
+    clusters = f"Clustered by {column}. " if (column := rows[0].get("clustered_by")) else ""
+    return clusters + _correction(rows, "The shares")
 
 
 def draw_shares(
@@ -69,19 +79,20 @@ def draw_shares(
     )
     draw_forests(figure, [forest], ", ".join(by))
     scales = _OWN_SCALES if forest.has_panels else ""
-    add_note(figure, f"Lines are 95% confidence intervals. {_correction(rows, 'The shares')} {scales}")
+    add_note(figure, f"Lines are 95% confidence intervals. {_about_shares(rows)} {scales}")
 
 
-def positions_of(values: Iterable[Any]) -> dict[str, float | datetime] | None:
-    """Where each value lies on an axis, if all but the blank ones are numbers, or all are dates."""
-    cells = distinct(cell for value in values if value is not None and (cell := str(value).strip()))
-    moments = {cell: moment for cell in cells if (moment := moment_of(cell))}
-    kinds = {moment.kind for moment in moments.values()}
-    if len(moments) < len(cells) or len(kinds) != 1:
-        return None
-    if kinds == {"date"}:
-        return {cell: datetime(1970, 1, 1) + timedelta(seconds=moment.value) for cell, moment in moments.items()}
-    return {cell: moment.value for cell, moment in moments.items()}
+def _positions(rows: Sequence[Fields], along: str) -> dict[str, float | datetime]:
+    """Where each of the column's numbers or dates lies on an axis. Blank and missing cells have no place."""
+    from ..statistics.columns import Column
+
+    cells = distinct(_cell(row, along) for row in rows)
+    scale = Column(along, cells, places=["the figure"] * len(cells)).scale
+    return {
+        cell: datetime(1970, 1, 1) + timedelta(seconds=value) if scale.is_date else value
+        for cell, value in zip(cells, scale.values.tolist(), strict=True)
+        if not math.isnan(value)
+    }
 
 
 def draw_trajectories(
@@ -89,14 +100,13 @@ def draw_trajectories(
 ) -> None:
     """Shares along a column of numbers or dates, with a line for each combination of the other columns `by`."""
     rows, by = _commonest_first(rows, unit), [column for column in by if column != along]
-    positions = positions_of(_cell(row, along) for row in rows)
-    if not positions:
-        raise InputError(f'to draw along "{along}", give numbers, or dates with the year first: 2020-01-31')
-    points = [Point(positions[_cell(row, along)], _share(row, by, unit)) for row in rows if _cell(row, along)]
+    positions = _positions(rows, along)
+    placed = _some(row for row in rows if _cell(row, along) in positions)
+    points = [Point(positions[_cell(row, along)], _share(row, by, unit)) for row in placed]
     draw_curves(figure, points, along, f"{unit.capitalize()}s with the label (%)", ", ".join(by))
     left_out = f"Documents with no {along} are left out." if len(points) < len(rows) else ""
     bands = "Bands are 95% confidence intervals at each point."
-    add_note(figure, f"{bands} {_correction(rows, 'The shares')} Each label has its own scale. {left_out}")
+    add_note(figure, f"{bands} {_about_shares(rows)} Each label has its own scale. {left_out}")
 
 
 def _effects(rows: Sequence[Fields], units: str, scale: float, most: int | None = None) -> Forest:
@@ -106,7 +116,7 @@ def _effects(rows: Sequence[Fields], units: str, scale: float, most: int | None 
     estimates = [
         Estimate.of(
             row["measure"],
-            "" if is_trend else _cell(row, "group") or "(blank)",
+            "" if is_trend else _text(row["group"]) or "(blank)",
             (row["effect"], row["low"], row["high"]),
             scale,
         )
@@ -119,7 +129,7 @@ def _effects(rows: Sequence[Fields], units: str, scale: float, most: int | None 
         step = first["per"] if str(first["per"]).isalpha() else f"rise of {first['per']}"
         title = f"Change per {step} in {first['by']} ({units})"
     else:
-        title = f"Difference from {_cell(first, 'reference') or '(blank)'} ({units})"
+        title = f'Difference from {first["by"]} "{_text(first["reference"])}" ({units})'
     remarks = {row["measure"]: f"({q})" for row in rows if (q := probability_in_words("q", row["q"]))}
     return Forest(estimates, title, is_signed=True, remarks=remarks)
 

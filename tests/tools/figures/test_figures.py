@@ -10,7 +10,7 @@ import pytest
 from conftest import EXAMPLES, run
 from pypdf import PdfReader
 
-from corpus_tools.figures.intervals import draw_effects, draw_shares, draw_trajectories, positions_of
+from corpus_tools.figures.intervals import draw_effects, draw_shares, draw_trajectories
 from corpus_tools.figures.saving import new_figure, picture
 from spacy_suicide_sent.authors.groups import compare_groups
 from spacy_suicide_sent.errors import InputError
@@ -61,7 +61,7 @@ def test_effects_of_labels_and_markers_have_their_own_units():
     markers = [effect(f"marker{number}", number / 100, kind="marker") for number in range(40)]
     words = drawn(draw_effects, [effect(), *markers])
     assert "love (q = 0.040)" in words and "5.0 (3.0 to 7.0)" in words and "cases" in words
-    assert "controls (percentage points" in words and "controls (standard deviations)" in words
+    assert 'arm "controls" (percentage points' in words and '"controls" (standard deviations)' in words
     assert "marker39" in words and "marker9 " not in words and "Of 40 markers" in words
     assert "Change per year in date" in drawn(draw_effects, [effect(by="date", group=None, reference=None, per="year")])
 
@@ -80,9 +80,15 @@ def test_trajectories_of_many_groups_along_dates():
     assert "2021" in words and all(f"_site{site}" in words for site in range(7))
 
 
-@pytest.mark.parametrize("values", [["a", "1"], ["01/02/2020"], ["inf", "1"], [""], ["2020-01-01", "NaT"]])
+@pytest.mark.parametrize("days", [["12/31/2019", "01/02/2022", "NA"], ["1577750400", "1641081600"]])
+def test_dates_are_read_as_the_tables_read_them(days):
+    assert "2021" in drawn(draw_trajectories, [share(date=day) for day in days], "date", []).split()
+
+
+@pytest.mark.parametrize("values", [["a", "1"], ["01/02/2020"], ["inf", "1"], [""]])
 def test_other_values_have_no_place_on_an_axis(values):
-    assert not positions_of(values)
+    with pytest.raises(InputError):
+        drawn(draw_trajectories, [share(week=value) for value in values], "week", [])
 
 
 @pytest.mark.parametrize("name", ["figure.svg", "figure.PDF", "figure.png"])
