@@ -46,18 +46,6 @@ def _load(folder: Path) -> ScreeningModel:
     return ScreeningModel.load(folder)
 
 
-def _to_measure(model: ScreeningModel, histories: list[History]) -> list[History]:
-    """The authors that the model was not trained on, if there are any."""
-    unseen = [history for history in histories if history.digest not in model.trained_on]
-    if not unseen:
-        warn(
-            "the model was trained on all these authors, so the figures flatter it; leave out --model to cross-validate"
-        )
-    elif len(unseen) < len(histories):
-        warn(f"left out the {len(histories) - len(unseen):,} author(s) that the model was trained on")
-    return unseen or histories
-
-
 def _in_words(reasons: dict[str, Any]) -> dict[str, str]:
     features = "; ".join(f"{name} {value:+.2f}" for name, value in reasons["features"])
     return {"features": features, "writings": "; ".join(map(str, reasons["writings"]))}
@@ -138,11 +126,10 @@ def replay(
     from spacy_suicide_sent.authors.screening.screener import Screener
 
     check_output(output, inputs)
-    trained, histories = _load(model), _read(inputs, columns, options, labelled=False)
-    if seen := sum(history.digest in trained.trained_on for history in histories):
-        warn(f"the model was trained on {seen:,} of these authors, so their decisions are no test of it")
-    screener = Screener(trained)
-    rounds = max(with_progress(screener.replay(histories), unit="rounds"), default=0)
+    screener = Screener(_load(model))
+    rounds = max(
+        with_progress(screener.replay(_read(inputs, columns, options, labelled=False)), unit="rounds"), default=0
+    )
     decisions = {nick: [int(bool(one.alert)), one.alert or one.writings] for nick, one in screener.subjects.items()}
     if output and output.suffix.lower() == ".txt":
         _write_lines(decisions, output)
@@ -196,9 +183,7 @@ def evaluate(
         found = decision_metrics(labels, np.array([alerts[history.author] for history in histories]))
     elif model:
         trained = _load(model)
-        histories = _to_measure(trained, histories)
-        courses = [evaluation.course_of(trained, history) for history in histories]
-        found = evaluation.measures(labels_of(histories, fewest=0), courses)
+        found = evaluation.measures(labels, [evaluation.course_of(trained, history) for history in histories])
     else:
         models = with_progress(evaluation.held_out_models(histories, settings, folds, repeats), unit="folds")
         found = evaluation.cross_validated(histories, models)

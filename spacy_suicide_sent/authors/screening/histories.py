@@ -1,6 +1,5 @@
 """An author's writings, in order."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -21,12 +20,6 @@ class History:
     label: int | None = None
     place: str = ""
     class_name: str = ""
-
-    @property
-    def digest(self) -> int:
-        """Only someone who has all of the writings can work it out."""
-        text = "\0".join(sorted(self.writings))
-        return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], "big")
 
 
 def is_removed(text: str) -> bool:

@@ -49,17 +49,13 @@ class Reason(NamedTuple):
 
 @dataclass
 class ScreeningModel:
-    """`threshold` is for a whole history, and `alert_threshold` for one that is judged again after each writing.
-
-    `trained_on` holds the digests of the training histories.
-    """
+    """`threshold` is for a whole history, and `alert_threshold` for one that is judged again after each writing."""
 
     system: str
     features: AuthorFeatures
     scorers: list[Scorer]
     threshold: float = 0.5
     alert_threshold: float = 0.5
-    trained_on: frozenset[int] = frozenset()
 
     def _opinion(self, profiles: Array, writings: Array | None) -> _Opinion:
         logits = np.column_stack([scorer.logits(profiles) for scorer in self.scorers])
@@ -132,7 +128,6 @@ class ScreeningModel:
         """With the word lists and models that it reads, so that a later release cannot change its scores."""
         features, scorers = self.features, []
         arrays = {"idf": features.idf, "prior": features.prior}
-        arrays["trained_on"] = np.array(sorted(self.trained_on), np.uint64)
         for number, scorer in enumerate(self.scorers):
             arrays |= {f"scorer{number}/{key}": v for key, v in vars(scorer).items() if isinstance(v, Array)}
             scorers.append({"kind": type(scorer).__name__, "bias": scorer.bias, "min_writings": scorer.min_writings})
@@ -168,5 +163,4 @@ class ScreeningModel:
             KINDS[fields.pop("kind")](**fields | part_of(arrays, f"scorer{number}"))
             for number, fields in enumerate(saved["scorers"])
         ]
-        trained_on = frozenset(map(int, arrays.get("trained_on", ())))  # The first release did not record them.
-        return cls(saved["system"], features, scorers, saved["threshold"], saved["alert_threshold"], trained_on)
+        return cls(saved["system"], features, scorers, saved["threshold"], saved["alert_threshold"])

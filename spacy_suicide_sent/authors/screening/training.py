@@ -1,7 +1,6 @@
 """Trains a screening model from labelled histories."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -49,13 +48,9 @@ def _running_sums(counts: csr_matrix, ends: Array) -> Array:
     return (csr_matrix(np.arange(counts.shape[0]) < ends[:, None], dtype=np.float32) @ counts).toarray()
 
 
-def train_screening(histories: Sequence[History], settings: ScreeningSettings | None = None) -> ScreeningModel:
-    digests = frozenset(history.digest for history in histories if any(history.writings))
-    return replace(_fit(histories, settings or ScreeningSettings()), trained_on=digests)
-
-
 @threadpool_limits.wrap(1, "blas")
-def _fit(histories: Sequence[History], settings: ScreeningSettings) -> ScreeningModel:
+def train_screening(histories: Sequence[History], settings: ScreeningSettings | None = None) -> ScreeningModel:
+    settings = settings or ScreeningSettings()
     labels = labels_of(histories, fewest=2)
     features, system = _features(histories, settings), settings.system
     counts = features.counts([text for history in histories for text in history.writings])

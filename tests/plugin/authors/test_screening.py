@@ -207,14 +207,3 @@ def test_pictures_and_the_group_table(folder):
     run("groups", POSTS, "-o", "groups.csv", "--plot", "groups.svg")
     assert "hopelessness" in Path("author.svg").read_text() and "Cliff" in Path("groups.svg").read_text()
     assert pd.read_csv("groups.csv", index_col="marker").loc["negative_emotion", "cliffs_delta"] > 0.5
-
-
-def test_a_model_is_measured_on_the_authors_that_it_was_not_trained_on(folder):
-    posts = pd.read_csv(POSTS)
-    others = posts.assign(author="new " + posts.author, text=posts.text + " Well.", label=1 - posts.label)
-    others.to_csv("others.csv", index=False)
-    both, alone, seen = (
-        run("screen", "evaluate", *files, "--model", folder)
-        for files in ([POSTS, "others.csv"], ["others.csv"], [POSTS])
-    )
-    assert both.stdout == alone.stdout and "left out the 24" in both.stderr and "flatter" in seen.stderr
