@@ -30,7 +30,8 @@ class Interval:
 
 def widest(intervals: list[Interval]) -> Interval:
     low, high = [one.low for one in intervals], [one.high for one in intervals]
-    return Interval(reduce(np.fmin, low, np.float64("nan")), reduce(np.fmax, high, np.float64("nan")))
+    undefined = np.array(np.nan)
+    return Interval(reduce(np.fmin, low, undefined), reduce(np.fmax, high, undefined))
 
 
 def sum_by_unit(values: Array, units: Array) -> Array:
