@@ -1,6 +1,6 @@
 """Times the report of 7,000 posts: writing it, opening it in Chromium, and filtering it.
 
-Usage: report_page.py DATA. Needs Playwright, and `chromium` on the path.
+Usage: report_page.py [DATA]. Needs Playwright, and `chromium` on the path.
 """
 
 import shutil
@@ -9,8 +9,10 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from common import COMMAND, DATA, seconds
+from common import COMMAND, DATA, HAS_DATA, post_texts, seconds
 from playwright.sync_api import sync_playwright
+
+from corpus_tools import write_corpus
 
 REPEATS = 5
 FILTERS = [("label", "8"), ("search", "user-1"), ("search", "e"), ("lowest", "0.5"), ("order", "highest")]
@@ -49,7 +51,10 @@ def time_in_browser(report: Path) -> None:
 
 with tempfile.TemporaryDirectory() as folder:
     predicted, report = Path(folder, "predicted.jsonl"), Path(folder, "report.html")
-    subprocess.run([*COMMAND, "annotate", DATA / "cssrs" / "posts.csv", "--model", "fast", "-o", predicted], check=True)
+    posts = DATA / "cssrs" / "posts.csv" if HAS_DATA else Path(folder, "posts.csv")
+    if not HAS_DATA:
+        write_corpus(({"id": f"user-{number}", "text": text} for number, text in enumerate(post_texts() * 3)), posts)
+    subprocess.run([*COMMAND, "annotate", posts, "--model", "fast", "-o", predicted], check=True)
     writing = seconds(lambda: subprocess.run([*COMMAND, "report", predicted, "-o", report], check=True))
     print(f"Writing: {writing:.1f} s, {report.stat().st_size / 1e6:.1f} MB")
     time_in_browser(report)

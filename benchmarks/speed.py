@@ -244,5 +244,5 @@ def script(name: str, *needs: str) -> Callable[[], None]:
 
 if __name__ == "__main__":
     own = posts, models, two_cores, encoder, one_note, interfaces, style, start
-    scripts = script("growth"), script("report_page", "playwright"), script("scale")
+    scripts = script("growth"), script("scale"), script("report_page", "playwright")
     run_parts(*own, *scripts, on_request=(training, other_inputs))
