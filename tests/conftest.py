@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -79,10 +80,15 @@ def nlp():
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("models") / "tuned"
-    run("train", TRAIN, "-o", folder)
-    return folder
+def trained(tmp_path_factory, worker_id):
+    """Tests that run side by side share one, unless two ask for it at the same time."""
+    own = tmp_path_factory.getbasetemp()
+    shared = (own if worker_id == "master" else own.parent) / "tuned"
+    if not shared.exists():
+        run("train", TRAIN, "-o", own / "draft")
+        with suppress(OSError):
+            (own / "draft").rename(shared)
+    return shared
 
 
 @pytest.fixture(autouse=True)

@@ -25,7 +25,7 @@ FEW = SAMPLE[:6]
 
 def train(records, *options):
     run("train", write_jsonl(Path("corpus.jsonl"), records), "-o", "model", "--ripper", "none", *options)
-    return spacy.load("model")
+    return pipeline(model="model")
 
 
 def micro_f1(model):
@@ -115,11 +115,10 @@ def test_labels_that_the_corpus_never_uses_keep_the_bases_scores(nlp):
 @pytest.mark.parametrize(("agreeing", "taken", "kept"), [(3, True, False), (2, False, True)])
 def test_the_lookup_needs_more_than_two_thirds(agreeing, taken, kept):
     lines = [(["pride"], []) if i < agreeing else ([], ["love"]) for i in range(3)]
-    train(
+    nlp = train(
         [note(("So it goes.", first), ("I love you.", second)) for first, second in lines]
         + [note(("I am proud.", ["pride"]))]
     )
-    nlp = pipeline(model="model")
     reasons = nlp("so it goes")[:]._.emotion_evidence.get("pride", [])
     assert ({"voter": "lookup", "count": 3, "of": 3, "decided": True} in reasons) == taken
     assert ("love" in nlp("I love you!")[:]._.emotions) == kept
