@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import Any
 
 from spacy.attrs import IS_SPACE, LANG
 from spacy.language import Language
@@ -44,7 +45,8 @@ class _BarePipeline(FreshPipeline):
 
     def _blank(self) -> Language:
         nlp = super()._blank()
-        nlp.vocab.lex_attr_getters = {name: nlp.vocab.lex_attr_getters[name] for name in (LANG, IS_SPACE)}
+        vocab: Any = nlp.vocab  # spaCy's stubs lack this documented attribute.
+        vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in (LANG, IS_SPACE)}
         return nlp
 
 

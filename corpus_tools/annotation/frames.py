@@ -117,7 +117,8 @@ class Labeller:
         annotated = annotate_records((item for item in items if isinstance(item, Record)), self.pipeline)
         rows_of = self._sentence_rows if self.rows == "sentence" else self._document_rows
         by_text = (rows_of(next(annotated)) if isinstance(item, Record) else self._error_rows(item) for item in items)
-        tables, sizes = [self.results.empty_table()], []
+        tables = [self.results.empty_table()]
+        sizes: list[int] = []
         # Arrow's columns take a small part of the memory that Python's rows do.
         while some := list(islice(by_text, _TEXTS_AT_ONCE)):
             sizes += map(len, some)

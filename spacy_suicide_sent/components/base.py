@@ -2,8 +2,9 @@
 
 import gc
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -46,6 +47,11 @@ def _garbage_collection_paused() -> Iterator[None]:
             gc.enable()
 
 
+@cache
+def _words_when_new(language: Callable[[], Language]) -> int:
+    return len(language().vocab)
+
+
 class BatchPipe(Pipe):
     def __init__(self, name: str, sentences: str = "auto") -> None:
         if sentences not in MODES:
@@ -61,7 +67,7 @@ class BatchPipe(Pipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        if self.nlp and len(self.nlp.vocab) > (self._words_at_start or len(type(self.nlp)().vocab)):
+        if self.nlp and len(self.nlp.vocab) > (self._words_at_start or _words_when_new(type(self.nlp))):
             warnings.warn(
                 "this pipeline has read text, and spaCy saves its words, names included, in vocab/strings.json; "
                 "save spacy_suicide_sent.components.fresh_vocab.with_fresh_vocab(nlp) instead",

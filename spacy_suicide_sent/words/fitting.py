@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from spacy.tokens import Doc
@@ -65,10 +66,10 @@ def polarities(
 
 def _messages(docs: list[Doc], language: str) -> list[list[str]]:
     """The lower-case words of each, with any damage repaired."""
-    nlp, messages = blank(language), []
+    nlp, messages = cache(lambda: blank(language)), []  # It is slow to make, and most corpora need none.
     for doc in docs:
         written = doc.text
-        tokens = doc if (meant := repaired(written)) == written else make_doc(nlp, meant)
+        tokens = doc if (meant := repaired(written)) == written else make_doc(nlp(), meant)
         messages.append([token.lower_ for token in tokens if not (token.is_punct or token.is_space)])
     return messages
 

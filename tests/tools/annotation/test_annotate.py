@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from conftest import EXAMPLES, NOTE, note, read_jsonl, run, write_jsonl
+from conftest import EXAMPLES, NOTE, note, read_jsonl, results_of, run, write_jsonl
 
 SECRET = "my private words"
 
@@ -27,6 +27,16 @@ def test_a_prediction_record():
         (23, 44, ["instructions"]),
     ]
     assert [entity["label"] for entity in record["entities"]] == ["SALUTATION", "CAR", "NAME"]
+
+
+def test_the_command_gives_what_the_component_does(nlp):
+    texts = [path.read_text(encoding="utf-8") for path in sorted((EXAMPLES / "notes").iterdir())]
+    texts += ["I LOVE  you &amp; I canâ€™t go on.\n\n <b>Forgive</b> me, Dr. Vexley, at 5:30 on www.example.org"]
+    for record, doc in zip(annotated(*({"text": text} for text in texts)), nlp.pipe(texts), strict=True):
+        found = [
+            (doc.text[s["start"] : s["end"]], s["labels"], s["scores"], s["evidence"]) for s in record["sentences"]
+        ]
+        assert found == results_of(doc)
 
 
 def test_given_sentences_are_kept_and_their_labels_become_gold():
