@@ -2,7 +2,7 @@
 
 import gc
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -48,7 +48,7 @@ def _garbage_collection_paused() -> Iterator[None]:
 
 
 @cache
-def _words_when_new(language: Callable[[], Language]) -> int:
+def _words_when_new(language: type) -> int:
     return len(language().vocab)
 
 
