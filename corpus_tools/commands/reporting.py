@@ -73,6 +73,18 @@ def _was_given(option: str) -> bool:
     return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
 
 
+def _are_as_asked(predictions: list[Record], pipeline: AnnotatorSettings) -> bool:
+    """--model may only be saying where the model that made them is."""
+    from ..report.model_runs import ModelRuns
+
+    if _was_given("threshold") or _was_given("rules"):
+        return False
+    runs = ModelRuns(pipeline)
+    return not _was_given("model") or all(
+        record.fields["model"] == pipeline.name and all(run.model for run in runs.of(record)) for record in predictions
+    )
+
+
 def _labelled_as_asked(records: list[Record], pipeline: AnnotatorSettings) -> list[Record]:
     """No option is passed over: predictions are made again with it, or it is refused."""
     from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES
@@ -83,7 +95,7 @@ def _labelled_as_asked(records: list[Record], pipeline: AnnotatorSettings) -> li
     predictions = [record for record in records if record.is_prediction]
     if predictions and pipeline.sentences:
         raise InputError(f"{predictions[0].place}: predictions keep their sentences; leave out --sentences")
-    if not predictions or not any(map(_was_given, ["model", "threshold", "rules"])):
+    if not predictions or _are_as_asked(predictions, pipeline):
         return list(predicted(with_progress(records), pipeline))
     if not _was_given("model"):
         name, *others = {record.fields["model"] for record in predictions}

@@ -21,7 +21,7 @@ def _sheet_rows(records: list[Record]) -> list[Fields]:
     ids_repeat = len({name_of(record, number) for number, record in enumerate(records)}) < len(records)
     return [
         dict(zip(row.names, row.cells, strict=True))
-        | {"id": name_of(record, number)}
+        | ({"id": number + 1} if record.fields["id"] is None else {})
         | ({"document_number": number + 1} if ids_repeat else {})
         for number, record in enumerate(records)
         for row in sentence_rows(record.fields)

@@ -144,7 +144,7 @@ class CorpusLabels:
             yield Finding(outcome, scores.get(label), threshold, label in near, explain(sentence, label, threshold))
 
     def _is_near(self, record: Record, label: str, score: float) -> bool:
-        if score < 0.01:  # As most are, which saves looking up their thresholds.
+        if not score or score < 0.01:  # As most are, which saves looking up their thresholds.
             return False
         threshold = self.runs.threshold(record, label)
         return score >= (threshold / 2 if threshold else _NEAR_SCORE)

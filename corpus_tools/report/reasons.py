@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from spacy_suicide_sent.results.reasons import LOOKUP, RULE
@@ -10,7 +10,10 @@ from spacy_suicide_sent.results.reasons import LOOKUP, RULE
 from ..corpus.records import Sentence
 from ..formats.evidence_cells import parse_evidence
 
+_SEVERAL_RULES = "rules"
 _VOTERS = {
+    RULE: "A written rule",
+    _SEVERAL_RULES: "Written rules",
     "network": "The neural network",
     "encoder": "The large neural network",
     "linear": "The word-based classifier",
@@ -40,10 +43,24 @@ def explain(sentence: Sentence, label: str, threshold: float | None) -> Explanat
     by_label = parse_evidence(evidence, sentence.labels or []) if isinstance(evidence, str) else evidence
     reasons = sorted(by_label.get(label, ()), key=lambda reason: not reason.get("decided"))
     anything_decided = any(reason.get("decided") for reason in reasons)  # Predictions of version 0.1 do not say.
-    in_words = [_in_words(reason, anything_decided and not reason.get("decided")) for reason in reasons]
+    in_words = [_in_words(one, anything_decided and not one.get("decided")) for one in _with_rules_joined(reasons)]
     words = [word for reason in reasons for word in reason.get("words", ())]
     standing = _standing(sentence.scores.get(label), threshold, label in (sentence.labels or ()))
     return Explanation(label, standing, list(dict.fromkeys(in_words)), list(dict.fromkeys(words)))
+
+
+def _with_rules_joined(reasons: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Several written rules often match the same words, so they share a line."""
+    joined = []
+    for (voter, decided), group in groupby(reasons, lambda reason: (reason["voter"], reason.get("decided"))):
+        alike = list(group)
+        rules = list(dict.fromkeys(reason.get("rule", "") for reason in alike))
+        if voter == RULE:
+            words = list(dict.fromkeys(word for reason in alike for word in reason.get("words", ())))
+            voter = _SEVERAL_RULES if len(rules) > 1 else RULE
+            alike = [{"voter": voter, "rule": ", ".join(rules), "words": words, "decided": decided}]
+        joined += alike
+    return joined
 
 
 def _standing(score: float | None, threshold: float | None, is_given: bool) -> str:
@@ -66,10 +83,10 @@ def _listed(words: Sequence[str]) -> str:
 
 def _in_words(reason: dict[str, Any], only_agrees: bool) -> str:
     voter, words, rule = reason["voter"], reason.get("words"), reason.get("rule")
-    verb = "agrees" if only_agrees else "gave this label"
+    verb = ("agree" if voter == _SEVERAL_RULES else "agrees") if only_agrees else "gave this label"
     if voter == LOOKUP:
         return f"The training text {verb}: {reason['count']:,} of {reason['of']:,} identical sentences there have it."
-    who = "A written rule" if voter == RULE else _VOTERS.get(voter, f"The classifier {voter}")
+    who = _VOTERS.get(voter, f"The classifier {voter}")
     because = f", {'for' if rule else 'mostly for'} {_listed(words)}" if words else ""
     return f"{who} {verb}{because}{f' ({rule})' if rule else ''}."
 

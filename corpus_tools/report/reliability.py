@@ -72,8 +72,9 @@ def _reliability(run: ModelRun) -> Reliability:
         )
     if run.has_other_rules:
         return Reliability(f"There are no figures for {run.name}, because it was measured with other rules.")
-    if run.name in SHIPPED_NAMES:
-        return _measured(run, measurement_of(run.name))
+    # A user's folder may bear a shipped model's name.
+    if run.name in SHIPPED_NAMES and (measurement := measurement_of(run.name)).checksum == run.model.checksum:
+        return _measured(run, measurement)
     if run.model.system == "codebook":
         return Reliability(
             f"There are no figures for {run.name}. It learned from a codebook, and from answers to questions that "
@@ -96,7 +97,7 @@ def _measured(run: ModelRun, measurement: Measurement) -> Reliability:
         rows.append(LabelReliability(label, THRESHOLDS[step], counts.examples, precision, recall))
     source = (
         f"These figures are for {run.name} on {measurement.sentences:,} sentences of real {measurement.texts} that it "
-        "never learned from, with 95% intervals. Those sentences are model-labelled, and people would agree less."
+        "never learned from, with 95% intervals. Their gold labels were given by another model, and not by people."
     )
     return Reliability(source, rows)
 

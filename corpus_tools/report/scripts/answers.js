@@ -53,7 +53,8 @@ function showProgress() {
 }
 
 onClick("forget", () => {
-  if (!confirm(`Forget your labels for ${counted(answerCount(), "sentence")}? Downloaded files are not touched.`)) return;
+  if (!confirm(`Forget your labels for ${counted(answerCount(), "sentence")}? Downloaded files are not touched.`))
+    return;
   answers = {};
   keepAnswers();
   showResults();

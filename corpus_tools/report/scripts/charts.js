@@ -16,7 +16,8 @@ async function pictureOf(chart) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
-const tableOf = (chart) => [...chart.querySelectorAll("tr")].map((row) => [...row.cells].map((cell) => cell.textContent));
+const tableOf = (chart) =>
+  [...chart.querySelectorAll("tr")].map((row) => [...row.cells].map((cell) => cell.textContent));
 
 const chartSavers = {
   svg: (chart) => download(`${chart.id}.svg`, new Blob([drawingOf(chart)], { type: "image/svg+xml" })),

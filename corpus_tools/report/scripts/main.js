@@ -1,6 +1,5 @@
 // The views, and the state that Back and a reload return to. It stays out of the address, which history would list.
 
-
 const FIRST_STATE = { view: task === "report" ? "overview" : "notes", filters: NO_FILTERS, page: 0, chosen: null };
 
 let state = FIRST_STATE;
@@ -67,7 +66,9 @@ onClick("clear-filters", () => {
   applyFilters();
   if (!byId("more-filters").open) filterForm.elements.search.focus(); // The button has been folded away.
 });
-filterForm.addEventListener("input", (event) => (event.target.name === "neighbours" ? toggleNeighbours() : applyFilters()));
+filterForm.addEventListener("input", (event) =>
+  event.target.name === "neighbours" ? toggleNeighbours() : applyFilters(),
+);
 filterForm.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("popstate", () => show(restoredState()));
 

@@ -27,8 +27,8 @@ const COLUMN_TESTS = {
 };
 
 /** In any case, spacing or style of quote. A number is found only whole, so "user-1" does not find "user-12". */
-function searchPattern(search) {
-  const written = search
+function searchSource(search) {
+  return search
     .trim()
     .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
     .replace(/['‘’]/g, "['‘’]")
@@ -36,13 +36,21 @@ function searchPattern(search) {
     .replace(/\s+/g, "\\s+")
     .replace(/^\d/, "(?<!\\d)$&")
     .replace(/\d$/, "$&(?!\\d)");
-  return written ? new RegExp(written, "gi") : null;
 }
 
-/** Text matches in part, and also across sentences. An id or another detail matches only as a whole. */
+const searchPattern = (search) => (search.trim() ? new RegExp(searchSource(search), "gi") : null);
+
+/** In an id or another detail only a whole name or word counts, so "wren" finds neither "wrens" nor "wren-2". */
+function detailTest(search) {
+  const [letter, joiner] = ["[\\p{L}\\p{N}]", "[-_.@/]"];
+  const whole = new RegExp(`(?<!${letter}${joiner}?)${searchSource(search)}(?!${joiner}?${letter})`, "iu");
+  return (value) => whole.test(value);
+}
+
+/** Text matches in part, and also across sentences. */
 function searchTest(search) {
   const pattern = searchPattern(search);
-  const isWanted = (value) => folded(value) === folded(search);
+  const isWanted = detailTest(search);
   let note, noteMatches, hit;
   // Sentences come in order, so one pass through a note's text serves them all.
   return (sentence) => {
@@ -129,5 +137,6 @@ function findMatches(filters, view) {
     isWanted,
     isFiltered: tests.length > 0,
     pattern: searchPattern(filters.search),
+    isFoundDetail: filters.search.trim() ? detailTest(filters.search) : () => false,
   };
 }

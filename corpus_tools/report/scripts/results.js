@@ -1,6 +1,8 @@
 // The list of matches, a page at a time, and the sentence that is chosen in it.
 
-const PAGE_SIZES = { sentences: 100, notes: 50 };
+const SENTENCES_IN_A_PAGE_OF_NOTES = 1000; // Many more would be slow to draw.
+const notesPerPage = Math.ceil((SENTENCES_IN_A_PAGE_OF_NOTES * notes.length) / sentences.length) || 1;
+const PAGE_SIZES = { sentences: 100, notes: Math.min(notesPerPage, 50) };
 
 let matches = null; // From findMatches.
 let current = null; // The chosen sentence.
@@ -19,7 +21,8 @@ const pageOf = (sentence) => Math.floor(listed().indexOf(listsNotes() ? sentence
 
 function countInWords() {
   const found = matches.sentences.length;
-  if (showsExcerpts) return `${matches.isFiltered ? `${formatted(found)} of ` : ""}${counted(sentences.length, "sentence")}`;
+  if (showsExcerpts)
+    return `${matches.isFiltered ? `${formatted(found)} of ` : ""}${counted(sentences.length, "sentence")}`;
   const part = matches.isFiltered ? `${formatted(matches.notes.length)} of ` : "";
   return `${counted(found, "sentence")} in ${part}${counted(notes.length, "note")}`;
 }
@@ -41,7 +44,9 @@ function showResults() {
   const cards = listed()
     .slice(state.page * pageSize(), (state.page + 1) * pageSize())
     .map(cardOf);
-  list.replaceChildren(...(cards.length ? cards : [element("p", { class: "nothing" }, "Nothing matches the filters.")]));
+  list.replaceChildren(
+    ...(cards.length ? cards : [element("p", { class: "nothing" }, "Nothing matches the filters.")]),
+  );
   byId("count").textContent = countInWords();
   showPages();
   setCurrent(spanOf(current) ? current : null);

@@ -1,5 +1,7 @@
 // One sentence as elements: its text with the words marked, and its tags.
 
+const LONGEST_OPEN_DETAILS = 1000;
+const SENTENCES_IN_A_BLOCK = 200; // A browser lays a whole block out again whenever any of it changes.
 const TAG_PREFIXES = { wrong: "not in gold: ", missed: "missed: ", near: "nearly: " };
 
 const colourStyle = (label) => `--colour:${labels[label].colour}`;
@@ -85,25 +87,42 @@ function sentenceElement(sentence) {
   return paintSentence(element("span", attributes), sentence);
 }
 
+const detailValue = (value) => element("bdi", { class: matches.isFoundDetail(value) && "found" }, value);
+
 function detailsLine(details) {
   const parts = Object.entries(details).flatMap(([column, value]) => [
-    element("span", {}, element("bdi", {}, columns[column]), ": ", element("bdi", {}, value)),
+    element("span", {}, element("bdi", {}, columns[column]), ": ", detailValue(value)),
     " ",
   ]);
   return element("p", { class: "ss-details" }, parts);
 }
 
+/** Very long details would drown a lone sentence, so above one they wait to be opened. */
+function sentenceDetails(sentence) {
+  const line = detailsLine({ ...sentence.note.details, ...sentence.details });
+  if (line.textContent.length <= LONGEST_OPEN_DETAILS) return line;
+  return element("details", {}, element("summary", {}, "Details"), line);
+}
+
 function card(note, details, prose, place) {
-  const heading = element("h2", {}, element("bdi", {}, note.name), place && element("span", { class: "hint" }, place));
+  const heading = element("h2", {}, detailValue(note.name), place && element("span", { class: "hint" }, place));
   const text = element("div", { class: "ss-prose", dir: "auto" }, prose);
-  return element("article", { class: "ss-note" }, heading, " ", detailsLine(details), text);
+  return element("article", { class: "ss-note" }, heading, " ", details, text);
 }
 
 const context = (text) => text && element("span", { class: "context" }, text);
 
 function noteCard(note) {
-  const prose = note.sentences.flatMap((sentence) => [context(sentence.before), sentenceElement(sentence)]);
-  return card(note, note.details, [...prose, context(note.after)]);
+  const blocks = [element("div", { dir: "auto" })];
+  for (const sentence of note.sentences) {
+    if (sentence.before) blocks.at(-1).append(context(sentence.before));
+    if (sentence.numberInNote && sentence.numberInNote % SENTENCES_IN_A_BLOCK === 0) {
+      blocks.push(element("div", { dir: "auto" }));
+    }
+    blocks.at(-1).append(sentenceElement(sentence));
+  }
+  if (note.after) blocks.at(-1).append(context(note.after));
+  return card(note, detailsLine(note.details), blocks);
 }
 
 function sentenceCard(sentence) {
@@ -113,6 +132,8 @@ function sentenceCard(sentence) {
     sentenceElement(sentence),
     next && context((next.before ?? "") + next.text),
   ];
-  const details = { ...sentence.note.details, ...sentence.details };
-  return card(sentence.note, details, prose, `, sentence ${formatted(sentence.numberInNote + 1)}`);
+  const place = `, sentence ${formatted(sentence.numberInNote + 1)}`;
+  const made = card(sentence.note, sentenceDetails(sentence), prose, place);
+  made.classList.add("lone");
+  return made;
 }

@@ -10,6 +10,7 @@ EVIDENCE = {
         {"voter": "network", "words": ["love", "you; all"], "decided": True},
         {"voter": "ripper", "rule": '"love" and not "not"', "words": ["love"], "decided": True},
         {"voter": "rule", "rule": "love.i_love", "words": ['I "love" (you)']},
+        {"voter": "rule", "rule": "love.dear", "words": ["dear"]},
         {"voter": "lookup", "count": 9, "of": 10},
     ],
     "poor sleep": [{"voter": "linear", "words": []}],
@@ -25,7 +26,7 @@ def test_reasons_say_what_decided_and_what_agreed():
     assert explain(Sentence({"labels": ["love"], "evidence": EVIDENCE}), "love", 0.4).reasons == [
         "The neural network gave this label, mostly for “love” and “you; all”.",
         'A rule learned in training gave this label, for “love” ("love" and not "not").',
-        'A written rule agrees, for “I "love" (you)” (love.i_love).',
+        'Written rules agree, for “I "love" (you)” and “dear” (love.i_love, love.dear).',
         "The training text agrees: 9 of 10 identical sentences there have it.",
     ]
 

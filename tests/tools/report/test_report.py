@@ -110,6 +110,8 @@ def test_options_are_used_on_predictions_or_refused(predicted):
     page = report(predicted, "--threshold", 0.99)
     assert {one["threshold"] for one in findings(page)} == {0.99} and "the model fast" in page.header.text
     assert "the model rules" in report(predicted, "--model", "rules").header.text
+    run("annotate", "in.jsonl", *FAST, "--threshold", 0.9, "-o", "strict.jsonl")
+    assert {one["threshold"] for one in findings(report("strict.jsonl", *FAST))} == {0.9}
     assert "--sentences" in run("report", predicted, "--sentences", "lines", "-o", "report.html", status=1).stderr
 
 

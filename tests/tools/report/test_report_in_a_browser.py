@@ -198,8 +198,9 @@ def test_keys_move_between_matches_with_the_reason_in_view(reader, width):
     assert "sees no way out" in reason and "above the threshold of 0.36" in reason and "can't go on" in reason
 
 
-def test_copied_sentences_are_their_text(reader):
-    reader.get_by_role("button", name="Notes", exact=True).click()
+@pytest.mark.parametrize("view", ["Notes", "Sentences"])
+def test_copied_sentences_are_their_text(reader, view):
+    reader.get_by_role("button", name=view, exact=True).click()
     reader.locator(".match").nth(1).click()
     reader.evaluate(
         """() => {
@@ -208,7 +209,8 @@ def test_copied_sentences_are_their_text(reader):
         }"""
     )
     press(reader, "Control+c")
-    assert reader.evaluate("navigator.clipboard.readText()") == "\n".join(text for text, _ in LINES[1:])
+    copied = reader.evaluate("navigator.clipboard.readText()")
+    assert list(filter(None, copied.splitlines())) == [text for text, _ in LINES[1:]]
 
 
 def test_print_gives_the_charts_and_only_the_notes_that_were_asked_for(reader):
