@@ -94,7 +94,7 @@ function detailsLine(details) {
     element("span", {}, element("bdi", {}, columns[column]), ": ", detailValue(value)),
     " ",
   ]);
-  return element("p", { class: "ss-details" }, parts);
+  return element("p", { class: "ss-details" }, " ", parts);
 }
 
 /** Very long details would drown a lone sentence, so above one they wait to be opened. */
@@ -107,7 +107,7 @@ function sentenceDetails(sentence) {
 function card(note, details, prose, place) {
   const heading = element("h2", {}, detailValue(note.name), place && element("span", { class: "hint" }, place));
   const text = element("div", { class: "ss-prose", dir: "auto" }, prose);
-  return element("article", { class: "ss-note" }, heading, " ", details, text);
+  return element("article", { class: "ss-note" }, heading, details, text);
 }
 
 const context = (text) => text && element("span", { class: "context" }, text);

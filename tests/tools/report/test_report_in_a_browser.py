@@ -245,8 +245,10 @@ def test_users_text_stays_text(reader):
     reader.get_by_role("button", name="Notes", exact=True).click()
     choose(reader, label="love")
     reader.click(".match")
-    assert reader.inner_text("#list").count(HOSTILE) == 4 and reader.title() == "Sentence emotions"
-    assert "I love you" in "".join(reader.locator("#list mark").all_inner_texts())
+    assert HOSTILE in "".join(reader.locator("#list .ss-text").all_inner_texts())
+    assert reader.inner_text("#list h2") == HOSTILE and f"{HOSTILE}: {HOSTILE}" in reader.inner_text(".ss-details")
+    assert reader.title() == "Sentence emotions" and not reader.locator("img").count()
+    assert "I love you" in reader.locator("#list mark").all_inner_texts()  # The emoji have not shifted the marks.
     choose(reader, label="fear")
     [row] = rows_of(downloaded(reader, "#export"))
     assert (row["id"], row["sentence"][:2], row["author"]) == ("'=1+1", "'=", "'@wren")
