@@ -5,6 +5,7 @@ from typing import Any
 
 from .base import Fields, ReadOptions
 from .labels import label_whole_text, parse_labels
+from .layout import NO, YES, mark
 
 _ANSWERS = ("accept", "reject", "ignore")
 
@@ -19,9 +20,10 @@ class Categories:
     @classmethod
     def of_cats(cls, cats: Any) -> "Categories | None":
         """A fraction is a model's score, and no label."""
-        if not (isinstance(cats, dict) and cats and all(value in (0, 1) for value in cats.values())):
+        marks = {name: mark(value) for name, value in cats.items()} if isinstance(cats, dict) else {}
+        if not (marks and all(one and one in YES + NO for one in marks.values())):
             return None
-        return cls([name for name, value in cats.items() if value], list(cats))
+        return cls([name for name, one in marks.items() if one in YES], list(marks))
 
     @classmethod
     def of_prodigy(cls, task: Fields) -> "Categories | None":

@@ -163,7 +163,9 @@ class JsonRecords:
 
     def _mention_scores(self, place: str) -> None:
         if not (self._has_left_out_scores or self.options.for_labelling):
-            self.source.warn(f'{place}: took no labels from "cats", which holds a model\'s scores rather than 0 and 1')
+            self.source.warn(
+                f'{place}: took no labels from "cats", which holds more than 0 and 1, as a model\'s scores do'
+            )
         self._has_left_out_scores = True
 
     def _from_prodigys_spans(self, fields: Fields, place: str) -> Record:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import srsly
 from spacy.language import Language
@@ -48,7 +48,7 @@ def _garbage_collection_paused() -> Iterator[None]:
 
 
 @cache
-def _words_when_new(language: type) -> int:
+def _words_when_new(language: type[Language]) -> int:
     return len(language().vocab)
 
 
@@ -67,7 +67,8 @@ class BatchPipe(Pipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        if self.nlp and len(self.nlp.vocab) > (self._words_at_start or _words_when_new(type(self.nlp))):
+        language: Any = type(self.nlp)
+        if self.nlp and len(self.nlp.vocab) > (self._words_at_start or _words_when_new(language)):
             warnings.warn(
                 "this pipeline has read text, and spaCy saves its words, names included, in vocab/strings.json; "
                 "save spacy_suicide_sent.components.fresh_vocab.with_fresh_vocab(nlp) instead",

@@ -124,7 +124,7 @@ OPTIONS = [{"id": "LOVE", "text": "Love"}, {"id": 2, "text": "Guilt"}]
         ({"label": "LOVE", "answer": "ignore"}, [], None),
         ({"spans": [{"start": 12, "end": 22, "label": "GUILT"}], "answer": "accept"}, [[], ["guilt"]], None),
         ({"spans": [{"start": 0, "end": 1, "label": "PERSON"}], "answer": "accept"}, [], None),
-        ({"cats": {"love": 1.0, "fear": False}}, [["love"]], ["fear", "love"]),
+        ({"cats": {"love": 1.0, "fear": False, "guilt": "0"}}, [["love"]], ["fear", "guilt", "love"]),
     ],
 )
 def test_prodigys_answers_and_spacys_cats(fields, labels, covers):
