@@ -31,9 +31,9 @@ FILTERED = f"""async ([name, value]) => {{
 def time_in_browser(report: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        opening = []
+        page, opening = browser.new_page(viewport={"width": 1400, "height": 900}), []
         for _ in range(REPEATS):
-            page = browser.new_page(viewport={"width": 1400, "height": 900})
+            page.goto("about:blank")
             page.goto(report.as_uri())
             opening.append(page.evaluate(OPENED))
         print(f"Opening: {median(opening):.0f} ms")

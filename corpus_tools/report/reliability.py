@@ -20,9 +20,11 @@ FEWEST_FOR_A_FIGURE = 10
 
 
 def against_gold(records: list[Record], labels: CorpusLabels) -> list[Fields]:
+    def judged(record: Record) -> list[list[str] | None]:
+        return [[label for label in given or () if label in labels.judged] for given in record.labels]
+
     gold = [record for record in records if record.has_gold]
-    judged = ([[label for label in given or () if label in labels.judged] for given in one.labels] for one in gold)
-    return score_rows(Scores.of(gold, judged).summary())
+    return score_rows(Scores.of(gold, map(judged, gold)).summary())
 
 
 @dataclass(frozen=True)
