@@ -58,9 +58,7 @@ def growth() -> None:
         for name, command in COMMANDS.items():
             run(command, Path(small))  # For its imports.
             few, many = (seconds(partial(run, command, Path(folder))) for folder in (small, large))
-            print(
-                f"{name}: {few:.2f} s for {SMALL:,} posts and {many:.2f} s for {LARGE:,}, {many / few:.1f} times as long"
-            )
+            print(f"{name}: {few:.2f} s for {SMALL:,} posts, {many:.2f} s for {LARGE:,}, {many / few:.1f} times")
 
 
 if __name__ == "__main__":

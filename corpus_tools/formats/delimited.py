@@ -16,7 +16,7 @@ from spacy_suicide_sent.text.decoding import LONGEST_LINE
 from .base import Source
 from .columns import column_key, is_weak_name
 from .headers import HEADER_WITHIN, IsHeader, filled_columns, find_header, is_plainly_a_header
-from .sheets import Batches, Column, Grid, Line, TableFormat, flat, rendered
+from .sheets import Batches, Column, Grid, Line, TableFormat, flat
 
 _DELIMITERS = ",;\t|"
 _FEWEST_FOR_A_PATTERN = 3
@@ -181,25 +181,28 @@ def _read(usual_delimiter: str, source: Source, is_header: IsHeader) -> Grid | N
     return Grid(header.cells, _unguarded(lines) if is_ours else lines, has_crlf, len(header.cells) == 1)
 
 
-def _cell(delimiter: str, value: Any) -> str:
+def _cell(value: Any) -> str:
     if type(value) is str:
-        text = "'" + value if value[:1] in _FORMULA_STARTS and _FORMULA.match(value) else value
-    else:
-        text = "" if (value := flat(value)) is None else str(value)
-    if delimiter in text or '"' in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
+        return "'" + value if value[:1] in _FORMULA_STARTS and _FORMULA.match(value) else value
+    return "" if (value := flat(value)) is None else str(value)
+
+
+def _cells(values: list[Any]) -> list[str]:
+    """Scores, labels and a document's details recur, so each is turned into text once."""
+    kinds = set(map(type, values)) - {type(None)}
+    if len(kinds) > 1 or not kinds <= {str, int, float, bool}:  # As keys, 1 and True are one, and a list is none.
+        return list(map(_cell, values))
+    known = {value: _cell(value) for value in set(values)}
+    return list(map(known.__getitem__, values))
 
 
 def _write(delimiter: str, path: Path, columns: list[Column], batches: Batches) -> None:
-    """As `csv.writer` would, but a column at a time, which is quicker."""
     # Excel needs a byte-order mark to read UTF-8. Some other readers trip on one.
     encoding = "utf-8" if all(column.is_ascii for column in columns) else "utf-8-sig"
     with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter)
         for batch in chain([[[column.name] for column in columns]], batches()):
-            rows = zip(*(rendered(cells, partial(_cell, delimiter)) for cells in batch), strict=True)
-            # A lone blank cell needs quotes, or its row would be an empty line.
-            file.write("".join([(delimiter.join(row) or '""') + "\r\n" for row in rows]))
+            writer.writerows(zip(*map(_cells, batch), strict=True))
 
 
 CSV = TableFormat(partial(_read, ","), partial(_write, ","))

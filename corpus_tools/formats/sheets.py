@@ -78,15 +78,6 @@ def flat(value: Any) -> Any:
     return to_json(value).decode() if isinstance(value, list | dict | tuple) else value
 
 
-def rendered(cells: list[Any], render: Callable[[Any], str]) -> list[str]:
-    """Scores, labels and a document's details recur, so each is rendered once."""
-    kinds = set(map(type, cells)) - {type(None)}
-    if len(kinds) > 1 or not kinds <= {str, int, float, bool}:  # As keys, 1 and True are one, and a list is none.
-        return list(map(render, cells))
-    known = {cell: render(cell) for cell in set(cells)}
-    return list(map(known.__getitem__, cells))
-
-
 def _column_names(header: Sequence[Any], source: Source) -> list[str]:
     """An unnamed column keeps an empty name."""
     names = [cell_text(cell).strip() for cell in header]

@@ -1,7 +1,5 @@
-"""We write CSV and xlsx cells ourselves, so other people's code checks them."""
+"""What the xlsx writer makes of awkward cells."""
 
-import csv
-import io
 from datetime import date, datetime
 from pathlib import Path
 
@@ -14,17 +12,7 @@ from corpus_tools.corpus.files import write_sheet
 
 PIECES = ["a", " ", ",", '"', "\n", "\r", "\t", "<r>", "&amp;", "]]>", "\x1b", "_x000D_", "_x1080", "é😢", "007"]
 texts = st.lists(st.sampled_from(PIECES), max_size=4).map(lambda pieces: "".join(["a", *pieces]))
-cells = st.sampled_from([None, "", " a", True, False, 0, 1, 1.0, 0.0001, 1e-05, -2.5]) | texts
 in_one_folder = settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-@in_one_folder
-@given(st.integers(1, 3).flatmap(lambda width: st.lists(st.tuples(*[cells] * width), min_size=1, max_size=4)))
-def test_csv_is_what_pythons_writer_gives(rows):
-    names, expected = "xyz"[: len(rows[0])], io.StringIO()
-    write_sheet((dict(zip(names, row, strict=True)) for row in rows), Path("a.csv"))
-    csv.writer(expected).writerows([names, *rows])
-    assert Path("a.csv").read_bytes().decode("utf-8-sig") == expected.getvalue()
 
 
 @in_one_folder
