@@ -17,8 +17,9 @@ from simulation import Simulation
 from corpus_tools import read_corpus
 from corpus_tools.annotation.predictions import predicted_afresh
 from corpus_tools.annotation.settings import AnnotatorSettings
-from corpus_tools.statistics.comparison import Comparison
+from corpus_tools.statistics.comparison import comparison_rows
 from corpus_tools.statistics.documents import CountedCorpus
+from corpus_tools.statistics.question import Comparison
 from corpus_tools.statistics.sampling import SamplePlan
 from corpus_tools.statistics.shares import Shares, share_rows
 from corpus_tools.statistics.study import Study
@@ -92,7 +93,7 @@ def findings(scenario: Scenario, corpora: int) -> dict[float, float]:
             study = Study.with_sample(predictions, corpus, sample)
         else:
             study = Study.of(predictions, corpus)
-        for name, p in {row["measure"]: row["p"] for row in Comparison("group").rows(study)}.items():
+        for name, p in {row["measure"]: row["p"] for row in comparison_rows(study, Comparison("group"))}.items():
             found[truth[name]].append(p < 0.05)
     return {share: float(np.mean(found[share])) for share in SHARES}
 
@@ -137,7 +138,7 @@ def real_nulls(data: Path, draws: int = 40) -> dict[str, float]:
                 groups = chance.random(len(corpus)) < pd.Series(getattr(corpus, name)).rank(pct=True)
             for details, group in zip(corpus.details, groups, strict=True):
                 details["group"] = str(group)
-            for row in Comparison("group").rows(study):
+            for row in comparison_rows(study, Comparison("group")):
                 found[f"{name}, {row['kind']}s"].append(row["p"] < 0.05)
     return {name: float(np.mean(results)) for name, results in found.items()}
 

@@ -199,12 +199,13 @@ def compare(job: _Job, style: Any, validation: tuple[Path, ...], figure: Path | 
     Effects have 95% intervals, allow for the texts' length and their authors, and are corrected for false
     discoveries in the column q.
     """
-    from ..statistics.comparison import Comparison
+    from ..statistics.comparison import comparison_rows
+    from ..statistics.question import Comparison
 
     job.check(figure, validation)
     comparison = Comparison(**settings)
     study = job.study(comparison.columns, validation, style)
-    rows = comparison.rows(study)
+    rows = comparison_rows(study, comparison)
     job.give(study, rows, _effects_in_brief(rows), "Comparison")
     if figure:
         from ..figures.intervals import draw_effects

@@ -13,7 +13,7 @@ from ..corpus.records import Record
 from ..formats.base import Fields
 from ..statistics.clusters import cluster_column, refuse_few_clusters
 from ..statistics.columns import Column
-from ..statistics.validation import labels_looked_for
+from ..statistics.labelled_sample import labels_looked_for
 from .alignment import predictions_for
 from .repeats import Repeats
 from .scores import Scores, paired_difference

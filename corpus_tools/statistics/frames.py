@@ -13,8 +13,9 @@ from spacy_suicide_sent.authors.markers import StyleCounter
 from ..annotation.cache import scheme_for
 from ..annotation.settings import AnnotatorSettings
 from ..formats.base import Fields, ReadOptions
-from .comparison import Comparison
+from .comparison import comparison_rows
 from .per_author import author_rows
+from .question import Comparison
 from .shares import Shares
 from .study import Study, StudySettings
 from .tables import Corpus, records_of
@@ -88,7 +89,7 @@ def compare(
     reference, bin = (None if value is None else str(value) for value in (reference, bin))
     comparison = Comparison(by, _names(adjust), _names(measures), reference, treat_as, bin, within_authors, length)
     study = _study(corpus, comparison.columns, validation, **settings)
-    return _frame(comparison.rows(study), study)
+    return _frame(comparison_rows(study, comparison), study)
 
 
 def per_author(corpus: Corpus, **settings: Any) -> pd.DataFrame:

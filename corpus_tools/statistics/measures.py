@@ -9,9 +9,9 @@ from spacy_suicide_sent.arrays import Array
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import clean_label
 
+from .labelled_sample import LabelInSample
 from .regression import Outcome
 from .study import Study
-from .validation import LabelInSample
 
 
 @dataclass(frozen=True)

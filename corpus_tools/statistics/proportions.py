@@ -77,12 +77,12 @@ class Counts:
     @cached_property
     def proportion(self) -> Proportion:
         """Clusters never make it more precise than documents alone would."""
-        clusters = np.count_nonzero(np.bincount(self.clusters))
+        clusters, numbers = np.unique(self.clusters, return_inverse=True)
         if not self._total:
-            return Proportion(0.0, 0, clusters)
+            return Proportion(0.0, 0, len(clusters))
         independent_size = self._total**2 / (self.weights**2 * self.totals).sum()  # Kish's.
-        effects = [self._design_effect(by, independent_size) for by in (self.clusters, np.arange(len(self.hits)))]
-        return Proportion(self.share, float(independent_size / max(1, *effects)), clusters)
+        effects = [self._design_effect(by, independent_size) for by in (numbers, np.arange(len(self.hits)))]
+        return Proportion(self.share, float(independent_size / max(1, *effects)), len(clusters))
 
     def _design_effect(self, groups: Array, independent_size: float) -> float:
         """How many times the variance is that of independent sentences."""

@@ -13,10 +13,10 @@ from ..corpus.records import Record
 from ..formats.base import Fields
 from .correction import CorrectedShare
 from .documents import CountedCorpus
+from .labelled_sample import FEWEST_VALIDATED, LabelInSample
 from .measures import chosen
 from .proportions import Counts, Share
 from .study import Study
-from .validation import FEWEST_VALIDATED, LabelInSample
 
 UNITS = ("sentence", "document")
 _DECIMALS = 4

@@ -19,7 +19,7 @@ from ..evaluation.repeats import Repeats, without_repeats
 from ..evaluation.scores import labelled
 from .design import is_stratified, sample_weights
 from .documents import CountedCorpus
-from .validation import LabelInSample, validated
+from .labelled_sample import LabelInSample, validated
 
 if TYPE_CHECKING:
     from spacy_suicide_sent.authors.markers import StyleCounter
