@@ -7,11 +7,13 @@ later ones run the scripts of their names, on every core. `training` and `other_
 """
 
 import compileall
+import io
 import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import redirect_stderr
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -152,7 +154,8 @@ def interfaces() -> None:
 
     sentences = sentences_of(tuple(POSTS))
     estimator = SentenceEmotionClassifier(base="fast").fit(["I love you.", "So."] * 2, [["love"], []] * 2)
-    with tempfile.TemporaryDirectory() as folder:
+    # Warnings about the text would be printed in every round.
+    with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
 
         def command(kind: str) -> Work:
             write_corpus(({"id": i, "text": text} for i, text in enumerate(POSTS)), f"{folder}/in.{kind}")
