@@ -1,3 +1,3 @@
 """Sentence-level emotion labels for suicide notes, as a spaCy plugin."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,6 +1,7 @@
 """A column of the corpus, read as groups, numbers or dates."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,7 +25,10 @@ _IN_SECONDS = ("created_utc", "created", "created_at", "timestamp", "time", "dat
 _PLAUSIBLE_SECONDS = (1e8, 1e10)  # From 1973 on.
 _YEAR_LAST = r"^\d{1,2}[/.-]\d{1,2}[/.-](?:\d\d){1,2}\b"
 _DAY_ORDERS = ("%m/%d/%Y", "%d/%m/%Y")
-_MOST_CODES = 5  # A column with no more different numbers than this is more likely to hold codes for groups.
+_DAY_IN_DIGITS = re.compile(r"(18|19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+# A few different numbers, or only small whole ones, are more likely codes for groups, unless the name says otherwise.
+_FEW_NUMBERS, _LARGEST_CODE = 5, 12
+_STEPS = "age day week month year wave visit session order time post_number sentence_count".split()
 
 
 @dataclass
@@ -82,9 +86,15 @@ class Column:
 
     @property
     def is_scale(self) -> bool:
-        """Whether it holds mostly numbers or dates, and more than a few different ones."""
-        readable = sum(moment is not None for moment in self._moments.values()) + len(self._year_last)
-        return readable > _MOST_CODES and 2 * readable > len(self._values)
+        """Whether it holds mostly dates, or numbers that do not look like codes."""
+        numbers = [moment.value for moment in self._moments.values() if moment]
+        readable = len(numbers) + len(self._year_last)
+        if 2 * readable <= len(self._values):
+            return False
+        if column_key(self.name) in _STEPS:
+            return readable > 2
+        are_small = bool(numbers) and all(number.is_integer() and 0 <= number <= _LARGEST_CODE for number in numbers)
+        return readable > _FEW_NUMBERS and not are_small
 
     def _refusal(self, written: str, cause: str) -> InputError:
         return InputError(f'{self.places[self._written.index(written)]}: "{self.name}" {cause}')
@@ -94,6 +104,7 @@ class Column:
         if self._year_last.empty:
             return {}
         days = self._year_last.str.split().str[0].str.rstrip(",").str.replace("[.-]", "/", regex=True)
+        days = days.str.replace(r"(?<=/)\d\d$", lambda year: _whole_year(int(year[0])), regex=True)
         readings = [pd.to_datetime(days, format=order, errors="coerce", utc=True) for order in _DAY_ORDERS]
         possible = [dates for dates in readings if dates.notna().all()]
         if not possible or not possible[0].equals(possible[-1]):
@@ -119,6 +130,8 @@ class Column:
     def binned(self, width: str) -> "Column":
         """Each cell becomes the start of its period, or of its range of numbers."""
         values = self.scale.values
+        if not self.scale.is_date and column_key(self.name).endswith("year"):
+            width = {"year": "1", "decade": "10"}.get(width, width)
         if self.scale.is_date != (width in PERIODS):
             wanted = f"one of {', '.join(PERIODS)}" if self.scale.is_date else "a number"
             raise InputError(f'"{self.name}" holds {"dates" if self.scale.is_date else "numbers"}, so bin by {wanted}')
@@ -134,8 +147,16 @@ class Column:
         return Column(self.name, ["" if math.isnan(one) else f"{one:.12g}" for one in lowest], self.places)
 
 
+def _whole_year(last_digits: int) -> str:
+    """The latest that is not still to come."""
+    now = pd.Timestamp.now().year
+    return str(now - (now - last_digits) % 100)
+
+
 def _moment(written: str) -> Moment | None:
-    """A spreadsheet in much of Europe writes 1,5. Before exactly three digits, a comma could be for thousands."""
+    if _DAY_IN_DIGITS.fullmatch(written):
+        return moment_of(f"{written[:4]}-{written[4:6]}-{written[6:]}")
+    # A spreadsheet in much of Europe writes 1,5. Before exactly three digits, a comma could be for thousands.
     whole, comma, decimals = written.partition(",")
     is_decimal = comma and decimals.isdecimal() and (len(decimals) != 3 or whole == "0")
     return moment_of(f"{whole}.{decimals}" if is_decimal and whole.lstrip("-").isdecimal() else written)

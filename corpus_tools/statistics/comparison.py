@@ -1,9 +1,12 @@
 """Compares measures across groups, or along a number or a date."""
 
+from statsmodels.stats.multitest import multipletests
+
 from spacy_suicide_sent.errors import InputError
 
 from ..formats.base import Fields
-from .effects import EffectModel, Result, false_discovery_rates
+from .effects import EffectModel, Result
+from .lengths import lengths_for
 from .measures import measures_of
 from .question import Comparison, Question
 from .study import Study
@@ -12,9 +15,10 @@ from .study import Study
 def comparison_rows(study: Study, comparison: Comparison) -> list[Fields]:
     """For each measure, a row for each group but the reference, or one row for a trend."""
     results = _results(study, comparison)
-    tested = [result for result in results if result.varies]
-    for result, q in zip(tested, false_discovery_rates([result.p for result in tested]), strict=True):
-        result.q = q
+    if tested := [result for result in results if result.varies]:
+        _, q_values, *_ = multipletests([result.p for result in tested], method="fdr_bh")
+        for result, q in zip(tested, q_values, strict=True):
+            result.q = q
     table = [row for result in results for row in result.rows()]
     remarks = study.corpus.remarks
     remarks.warnings = list(dict.fromkeys(remarks.warnings))  # Each measure may have given the same one.
@@ -32,11 +36,12 @@ def _results(study: Study, comparison: Comparison) -> list[Result]:
         raise InputError("the corpus has no label to compare")
     question, results = Question(comparison, study), []
     # Most measures have the same documents, and so share a model.
-    models: dict[tuple[str, bool, bytes], EffectModel] = {}
+    models: dict[tuple[str | bytes, ...], EffectModel] = {}
     for measure in measures:
         rows = question.rows_for(measure)
-        if (key := (measure.kind, measure.is_a_length, rows.tobytes())) not in models:
-            models[key] = EffectModel(question, measure, rows)
+        lengths = lengths_for(measure, question, rows)
+        if (key := (measure.kind, rows.tobytes(), *(length.of for length in lengths))) not in models:
+            models[key] = EffectModel(question, measure, rows, lengths)
         results.append(models[key].result(measure))
     return results
 

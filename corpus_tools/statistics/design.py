@@ -101,6 +101,17 @@ def sample_weights(records: Sequence[Record]) -> Array:
     return np.array(list(map(weight, strata)))
 
 
+def has_draw(record: Record) -> bool:
+    """Quick for a record with no such column, as nearly all are."""
+    holders = [record.fields, *record.sentences[:1]]
+    return any(DRAW in fields for fields in holders) and _stratum_of(record) != _WHOLE_CORPUS
+
+
+def corpus_sizes(records: Sequence[Record]) -> set[int]:
+    """Of the corpora that these were drawn from, as far as they say."""
+    return {stratum.corpus_documents for stratum in map(_stratum_of, records) if stratum != _WHOLE_CORPUS}
+
+
 def is_stratified(records: Sequence[Record]) -> bool:
     return any(_stratum_of(record) != _WHOLE_CORPUS for record in records)
 

@@ -169,7 +169,7 @@ class CountedCorpus:
     @cached_property
     def counts_for(self) -> dict[str, Array]:
         """For each label, the documents in which it was looked for."""
-        masks = dict.fromkeys(self.labels, self.sentences > 0)
+        masks = dict(zip(self.labels, np.tile(self.sentences > 0, (len(self.labels), 1)), strict=True))
         for row, document in enumerate(self._documents):
             for label in self._labels.difference(document.covers) if document.covers is not None else ():
                 masks[label][row] = False

@@ -1,15 +1,15 @@
 """Fits a comparison's regression to each measure, and gives its effects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from statsmodels.stats.multitest import multipletests
 
 from spacy_suicide_sent.arrays import Array
 from spacy_suicide_sent.errors import InputError
 
 from ..formats.base import Fields
+from .lengths import Length
 from .measures import Measure
 from .predictors import DesignBuilder, less_own_mean
 from .question import Question
@@ -20,8 +20,9 @@ _NO_VARIATION = 1e-12
 _LIKENESS_OF_POSTS = 0.1
 
 
-def false_discovery_rates(p_values: Sequence[float] | Array) -> list[float]:
-    return multipletests(p_values, method="fdr_bh")[1].tolist() if len(p_values) else []
+def _simes(p_values: Array) -> float:
+    """Tests that none of several effects is real. A small group cannot spoil it, as it would an F test."""
+    return float((np.sort(p_values) * len(p_values) / np.arange(1, len(p_values) + 1)).min())
 
 
 def _figure(value: float) -> float:
@@ -43,9 +44,9 @@ class Result:
 
 
 class EffectModel:
-    """The regression for the documents in `rows`, with the lengths that `measure` and its kind go by."""
+    """The regression for the documents in `rows`, weighted as measures of this one's kind are."""
 
-    def __init__(self, question: Question, measure: Measure, rows: Array) -> None:
+    def __init__(self, question: Question, measure: Measure, rows: Array, lengths: list[Length]) -> None:
         self._question, self._rows = question, rows
         study, by = question.study, question.by
         clusters = study.corpus.clusters[rows]
@@ -59,32 +60,35 @@ class EffectModel:
         self._compared = present[present != self._reference]
 
         builder = DesignBuilder(by.columns(rows, self._reference), self._weights, self._authors)
-        self._adjusted_for = self._adjust(builder, measure)
+        self._adjusted_for = self._adjust(builder, lengths)
         design, contrasts = builder.design, self._contrasts()
         contrasts = np.pad(contrasts, ((0, 0), (0, design.shape[1] - contrasts.shape[1])))
         if len(rows) <= design.shape[1] + (0 if self._authors is None else len(np.unique(self._authors))):
             raise InputError(f"{len(rows)} documents are too few for so many groups and covariates")
         self._regression = Regression(design, self._weights, clusters, contrasts)
 
-    def _adjust(self, builder: DesignBuilder, measure: Measure) -> list[str]:
-        question, names = self._question, []
+    def _adjust(self, builder: DesignBuilder, lengths: list[Length]) -> list[str]:
+        """Gives the names of what it did adjust for."""
+        question, remarks = self._question, self._question.study.corpus.remarks
+        names = []
         for covariate in question.covariates:
-            builder.adjust_for(covariate.columns(self._rows))
-            names.append(covariate.name)
+            if builder.adjust_for(covariate.columns(self._rows)):
+                names.append(covariate.name)
+            else:
+                remarks.warnings.append(f'"{covariate.name}" is already held equal, so it is no covariate')
         if not builder.is_estimable:
             others = " and ".join([*names, *(["the author"] if question.is_within else [])])
             raise InputError(f'"{question.by.name}" cannot be told apart from {others} in this corpus')
-        if not question.settings.length or measure.is_a_length:
-            return names
-        corpus = question.study.corpus
-        words = corpus.sentence_lengths if measure.kind == "label" else measure.lengths
-        is_adjusted = [builder.adjust_for_length(lengths[self._rows]) for lengths in (corpus.sentences, words)]
-        if not all(is_adjusted):
-            corpus.remarks.warnings.append(
-                f'"{question.by.name}" all but fixes the length of the {"sentences" if is_adjusted[0] else "texts"}, '
-                "so that cannot be adjusted for; the measures are still per sentence or per word"
-            )
-        return ["length", *names] if is_adjusted[0] else names
+        is_adjusted = False
+        for length in lengths:
+            if builder.adjust_for_length(length.curve):
+                is_adjusted |= length.of == "texts"
+            else:
+                remarks.warnings.append(
+                    f'"{question.by.name}" all but fixes the length of the {length.of}, so that cannot be adjusted '
+                    "for; the measures are still per sentence or per word"
+                )
+        return ["length", *names] if is_adjusted else names
 
     def _contrasts(self) -> Array:
         """Each group against the reference, and then each group against all the others together."""
@@ -118,8 +122,7 @@ class EffectModel:
         for effect, estimate, margin, p in zip(effects, found.estimates, found.margins, found.p_values, strict=False):
             bounds = {"effect": estimate, "low": estimate - margin, "high": estimate + margin}
             effect |= {name: _figure(value / unit) for name, value in bounds.items()} | {"effect_p": _figure(p)}
-        # Simes's test that no group differs from the rest. A small group cannot spoil it, as it would an F test.
-        p = min(false_discovery_rates(found.p_values[count:] if count > 1 else found.p_values[:1]))
+        p = _simes(found.p_values[count:] if count > 1 else found.p_values[:1])
         return Result(effects, self._details(measure), varies=True, p=p)
 
     def _heading(self, measure: Measure, values: Array, group: int) -> Fields:

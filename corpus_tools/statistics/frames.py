@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,8 @@ def _study(
     text_column: str | None = None,
     **settings: Any,
 ) -> Study:
+    if unknown := settings.keys() - {field.name for field in fields(AnnotatorSettings)}:
+        raise TypeError(f'there is no option "{min(unknown)}"; docs/python.md lists them')
     pipeline = AnnotatorSettings.of(**settings)
     options = ReadOptions(scheme=scheme_for(pipeline))
     sample = None if validation is None else list(records_of(validation, "the validation sample", options))
@@ -86,6 +88,8 @@ def compare(
     **settings: Any,
 ) -> pd.DataFrame:
     """Effects with intervals, across groups or along a number or a date. `settings` are the command's options."""
+    if not isinstance(by, str):
+        raise TypeError("by is the name of one column; give the others as adjust")
     reference, bin = (None if value is None else str(value) for value in (reference, bin))
     comparison = Comparison(by, _names(adjust), _names(measures), reference, treat_as, bin, within_authors, length)
     study = _study(corpus, comparison.columns, validation, **settings)

@@ -13,13 +13,13 @@ from spacy_suicide_sent.schemes import shipped_scheme
 from ..corpus.records import Record, without_predictions
 from ..evaluation.alignment import counterparts, labels_on
 from .correction import Errors
-from .design import is_stratified, sample_weights
+from .design import sample_weights
 from .documents import CountedCorpus
 from .proportions import Counts
+from .sample_checks import check_drawn_from, refuse_half_done
 
 FEWEST_VALIDATED = 5
 _SHIPPED_SCHEMES = ("emotions", "constructs")
-_FAR_FROM_RANDOM = 4.5  # Standard errors.
 
 
 @dataclass
@@ -83,8 +83,8 @@ def _matched(gold: Sequence[Record], predictions: Iterable[Record], corpus: Coun
             raise InputError(f"{record.place}: this document is labelled twice; merge the labels with agree")
         if prediction is None:
             raise InputError(
-                f"{record.place}: the corpus has no document with this text; the labelled documents must be a sample "
-                "of it, with their texts unchanged"
+                f"{record.place}: the corpus has no document with this text; give the whole corpus that the sample "
+                "was drawn from (--by then gives its groups), and keep every row and text of the sample as it was"
             )
         checked.append(_Checked(corpus.row_of(prediction), record))
         checked[-1].compare(prediction)
@@ -103,18 +103,9 @@ def labels_looked_for(labels: Sequence[str], given: set[str]) -> list[str]:
     return [label for label in labels if scheme_of(label) in used]
 
 
-def _looks_chosen(corpus: CountedCorpus, rows: Array) -> bool:
-    """Whether the sample is far richer in rare predictions than a random one could be."""
-    rarity = np.zeros(len(corpus))
-    for counts in corpus.with_label.values():
-        if counts.any():
-            rarity = np.maximum(rarity, (counts > 0) * -np.log(np.mean(counts > 0)))
-    usual = rarity[corpus.sentences > 0]
-    return rarity[rows].mean() - usual.mean() > _FAR_FROM_RANDOM * usual.std() / np.sqrt(len(rows)) + 1e-9
-
-
 def validated(gold: Sequence[Record], predictions: Iterable[Record], corpus: CountedCorpus) -> dict[str, LabelInSample]:
     """Each label that people looked for. `predictions` are read to their end, and `corpus` is counting them."""
+    refuse_half_done(gold)
     matched = _matched(gold, predictions, corpus)
     checked = [one for one in matched if one.sentences and 2 * one.sentences >= corpus.sentences[one.row]]
     remarks = corpus.remarks
@@ -129,11 +120,9 @@ def validated(gold: Sequence[Record], predictions: Iterable[Record], corpus: Cou
     if unknown := [one.gold.place for one in checked if not set(one.given).issubset(corpus.labels)]:
         remarks.warnings.append(f"{unknown[0]}: passed over labels that the model lacks, in {len(unknown)} document(s)")
     records, rows = [one.gold for one in checked], np.array([one.row for one in checked])
-    if not is_stratified(records) and _looks_chosen(corpus, rows):
-        remarks.warnings.append(
-            "the labelled documents hold far more rare predictions than a random sample would, so the correction "
-            "may be wrong; if they were drawn by label, restore their draw column"
-        )
+    check_drawn_from(corpus, records, rows)
+    if len(labels) < len(corpus.labels):
+        remarks.warnings.append("the sample has no label of the other scheme, so that one cannot be corrected")
 
     weights, sentences = sample_weights(records), np.array([one.sentences for one in checked])
 

@@ -82,15 +82,16 @@ def _all_measures(study: Study) -> Iterator[Measure]:
             yield Measure(own_name, "marker", values, words, (words > 0) & (corpus.sentences > 0))
 
 
-def chosen(known: Sequence[str], wanted: Sequence[str]) -> list[str]:
+def chosen(known: Sequence[str], wanted: Sequence[str], hint: str = "") -> list[str]:
     """Those that are wanted, however they were typed, or else all."""
     by_spelling = {clean_label(name): name for name in known}
     if unknown := [name for name in wanted if clean_label(name) not in by_spelling]:
-        raise InputError(f'"{unknown[0]}" is not among {", ".join(known)}')
+        raise InputError(f'"{unknown[0]}" is not among {", ".join(known)}{hint}')
     return [by_spelling[name] for name in dict.fromkeys(map(clean_label, wanted))] or list(known)
 
 
 def measures_of(study: Study, names: Sequence[str] = ()) -> list[Measure]:
     """All that the study has, or those that are named. With a validation sample, only labels that it can correct."""
     measures = {measure.name: measure for measure in _all_measures(study)}
-    return [measures[name] for name in chosen(list(measures), names)]
+    hint = "" if study.corpus.style else "; a style marker needs --markers"
+    return [measures[name] for name in chosen(list(measures), names, hint)]

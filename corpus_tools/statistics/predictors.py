@@ -12,8 +12,8 @@ from .columns import SECONDS_IN_A_YEAR, Column
 
 MOST_GROUPS = 100
 _NOTHING_LEFT = 1e-8
-# Where length explains more of who is in which group, no texts of like length are left to compare.
-_LEAST_LEFT_BY_LENGTH = 0.05
+# Where length explains more of who is in which group, too few texts of like length are left to compare.
+_LEAST_LEFT_BY_LENGTH = 0.2
 
 
 @dataclass(frozen=True)
@@ -91,15 +91,16 @@ class DesignBuilder:
     def is_estimable(self) -> bool:
         return self._left_before_length > _NOTHING_LEFT
 
-    def adjust_for(self, columns: Array) -> None:
-        self._covariates = self._with(columns)
+    def adjust_for(self, columns: Array) -> bool:
+        """False if they add nothing, as an author's age does not within authors."""
+        before, self._covariates = self._covariates, self._with(columns)
         self._left_before_length = self._part_left(self._tested, self._covariates)
+        return self._covariates.shape != before.shape
 
-    def adjust_for_length(self, lengths: Array) -> bool:
-        """By a curve in its logarithm, or else a line. False if the lengths overlap too little for either."""
-        logarithms = np.log(lengths) - np.log(lengths).mean()
-        for terms in ([logarithms, logarithms**2], [logarithms]):
-            covariates = self._with(np.column_stack(terms))
+    def adjust_for_length(self, curve: Array) -> bool:
+        """By the whole curve, or else its first column. False if the lengths overlap too little for either."""
+        for columns in (curve, curve[:, :1]):
+            covariates = self._with(columns)
             if self._part_left(self._tested, covariates) > _LEAST_LEFT_BY_LENGTH * self._left_before_length:
                 self._covariates = covariates
                 return True

@@ -10,6 +10,7 @@ from spacy_suicide_sent.arrays import Array
 from spacy_suicide_sent.errors import InputError
 
 from ..corpus.labelled_texts import class_name
+from ..formats.columns import column_key
 from .clusters import FEWEST_CLUSTERS
 from .labelled_sample import FEWEST_VALIDATED
 from .measures import Measure
@@ -48,6 +49,10 @@ class Question:
         column = corpus.column(settings.by)
         as_scale = settings.treat_as == "number" if settings.treat_as or settings.bin else None
         self.by = Predictor.of(column.binned(settings.bin) if settings.bin else column, as_scale)
+        if settings.reference is not None and self.by.groups is None:
+            raise InputError(f'"{settings.by}" is taken for a number or a date, so it has no reference group')
+        if corpus.clustered_by and column_key(settings.by) == column_key(corpus.clustered_by):
+            raise InputError("each author is one observation, so authors cannot be compared; see per-author")
         self.covariates = [Predictor.of(corpus.column(name)) for name in settings.adjust]
         if settings.within_authors and not corpus.author_column:
             raise InputError("found no column of authors; name it with --group-by")

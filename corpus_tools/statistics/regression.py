@@ -72,6 +72,8 @@ class Regression:
         fit = WLS(outcome.values, self._design, self._weights).fit()
         jackknife = (self._by_cluster @ (self._influence_left_out * fit.resid[:, None])) ** 2
         pooled = self._pooled_variances(fit.resid, outcome)
+        # Satterthwaite's rule, twice: for clusters of unequal weight, and for a variance that a few cases make up.
+        # A cluster's squared residual varies as a chi-square does in the first, and as a Poisson count in the second.
         return Effects(
             estimates=self._contrasts @ fit.params,
             errors=np.sqrt(np.maximum(jackknife.sum(axis=0), pooled.sum(axis=0))),
@@ -81,12 +83,14 @@ class Regression:
     def _pooled_variances(self, residuals: Array, outcome: Outcome) -> Array:
         """Clusters by contrasts: what each adds to the variance if all the groups vary alike."""
         weights, influence = self._weights, self._influence
-        # A document's value varies partly with its length and partly not, and so do the errors that correct it.
+        # Variance components, by the method of moments. A document's variance has a part for the document and a part
+        # for its sentences, which shrinks as they grow many. So has the noise of the errors that correct it.
         parts = np.column_stack(
             [np.ones(len(weights)), 1 / weights, outcome.added_noise, outcome.added_noise / weights]
         )
         sizes, _ = nnls(parts * weights[:, None], residuals**2 * weights)
         variances = np.maximum(parts @ sizes, outcome.least_variance)
+        # The last component is what two documents of one cluster have in common.
         pairs = self._sum_over_pairs(weights).sum()
         covariance = self._sum_over_pairs(weights * residuals).sum() / pairs if pairs > 1e-9 else 0
         covariance = np.clip(covariance, 0, variances.min())

@@ -112,7 +112,7 @@ def _remark(study: Study, rows: list[Fields]) -> None:
         remarks.notes.append(f'Documents with the same "{column}" count as one cluster')
     if any(row.get("sentence_more_to_label", 0) is None and row["sentence_share"] is not None for row in rows):
         remarks.notes.append("Where more_to_label is blank, even labelling every document would not reach that width")
-    if blank := sum(row.get("validated_documents", FEWEST_VALIDATED) < FEWEST_VALIDATED for row in rows):
+    if blank := sum(row["sentence_share"] is None for row in rows if row["label"] in (study.sample or ())):
         remarks.warnings.append(
             f"{blank:,} row(s) have no corrected share, because fewer than {FEWEST_VALIDATED} of their documents were "
             "labelled for it; sample --by draws from each group"

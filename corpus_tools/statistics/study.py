@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,7 +16,7 @@ from ..annotation.settings import AnnotatorSettings
 from ..corpus.records import Record, without_predictions
 from ..evaluation.repeats import Repeats, without_repeats
 from ..evaluation.scores import labelled
-from .design import is_stratified, sample_weights
+from .design import has_draw, sample_weights
 from .documents import CountedCorpus
 from .labelled_sample import LabelInSample, validated
 
@@ -36,17 +35,18 @@ class Study:
     @classmethod
     def of(cls, records: Iterable[Record], corpus: CountedCorpus) -> Study:
         """Of the labels that the records have."""
-        deque(corpus.counting(records), maxlen=0)
-        return cls(corpus, np.ones(len(corpus)))
+        counted = corpus.counting(records)
+        drawn = [record for record in counted if has_draw(record)]
+        study = cls(corpus, np.ones(len(corpus)))
+        if drawn:
+            study.weights[list(map(corpus.row_of, drawn))] = sample_weights(drawn)
+            corpus.remarks.notes.append("The documents are weighted by the way that they were drawn")
+        return study
 
     @classmethod
     def of_gold(cls, records: Iterable[Record], corpus: CountedCorpus) -> Study:
-        gold = [Record(without_predictions(one), one.place, one.part_of) for one in labelled(list(records))]
-        study = cls.of(gold, corpus)
-        if is_stratified(gold):
-            study.weights[list(map(corpus.row_of, gold))] = sample_weights(gold)
-            corpus.remarks.notes.append("The documents are weighted by the way that they were drawn")
-        return study
+        gold = labelled(list(records))
+        return cls.of((Record(without_predictions(one), one.place, one.part_of) for one in gold), corpus)
 
     @classmethod
     def with_sample(cls, records: Iterable[Record], corpus: CountedCorpus, sample: list[Record]) -> Study:

@@ -21,6 +21,8 @@ _REFERENCES = {
     "bootstrap methods for cluster-robust inference. Journal of Applied Econometrics, 38, 671-694.",
     "Egami et al. 2023": "Egami, N., Hinck, M., Stewart, B. M., & Wei, H. (2023). Using imperfect surrogates for "
     "downstream inference. Advances in Neural Information Processing Systems, 36.",
+    "Satterthwaite 1946": "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance "
+    "components. Biometrics Bulletin, 2, 110-114.",
     "Simes 1986": "Simes, R. J. (1986). An improved Bonferroni procedure for multiple tests of significance. "
     "Biometrika, 73, 751-754.",
     "Benjamini and Hochberg 1995": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate. "
@@ -67,7 +69,10 @@ def _about_comparison(rows: Sequence[Fields]) -> list[str]:
     first, kinds = rows[0], _values(rows, "kind")
     measured = {"label": "share of sentences with each label", "marker": "value of each style marker"}
     what = " and its ".join(measured[kind] for kind in kinds if kind in measured)
-    adjusted = next(iter(_values(rows, "adjusted_for")), "").replace(", ", " and ")
+    adjustments = [names.replace(", ", " and ") for names in _values(rows, "adjusted_for")]
+    adjusted = adjustments[0] if adjustments else ""
+    if len({cell_text(row.get("adjusted_for")) for row in rows}) > 1:
+        adjusted = f"{max(adjustments, key=len)} where a measure allowed it"
     is_within = cell_text(first.get("within_authors")).lower() in ("true", "1")
     clusters = next(iter(_values(rows, "clustered_by")), "document")
     sentences = [
@@ -76,7 +81,7 @@ def _about_comparison(rows: Sequence[Fields]) -> list[str]:
         + (", with a fixed effect for each author" if is_within else "")
         + (f", adjusting for {adjusted}." if adjusted else "."),
         f"Standard errors come from the jackknife over {clusters} clusters (MacKinnon et al. 2023), or from the pooled "
-        "variance where that was larger, with Satterthwaite degrees of freedom.",
+        "variance where that was larger, with approximate degrees of freedom (Satterthwaite 1946).",
     ]
     if is_corrected(rows):
         sentences.append(

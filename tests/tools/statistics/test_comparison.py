@@ -96,6 +96,31 @@ def test_a_share_that_only_follows_length_is_no_difference():
     assert compare(corpus, "decade", length=False)["p"].item() < 0.01 < 0.05 < compare(corpus, "decade")["p"].item()
 
 
+@pytest.mark.filterwarnings("ignore:.*(all but|identical)")
+@pytest.mark.parametrize("kind", ["sentences are added", "the label picks the template", "lengths do not overlap"])
+def test_adjusting_for_length_hides_no_planted_difference(kind):
+    random, corpus = np.random.default_rng(0), []
+    for number in range(200):
+        site, plain = number % 2, ("The bus came at nine.", [])
+        has_love = random.random(12 if site else 3) < (0.35 if site else 0.1)
+        lines = {
+            "sentences are added": [plain] * 3 + [("I love you.", ["love"])] * has_love[:3].sum(),
+            "the label picks the template": [("Love you.", ["love"]), ("Bye.", [])] if has_love[0] else [plain] * 2,
+            "lengths do not overlap": [("Love you.", ["love"]) if one else plain for one in has_love[number % 3 :]],
+        }[kind]
+        corpus.append(note(*lines, model="fast", site=site))
+    row = compare(corpus, "site").iloc[0]
+    assert row["p"] < 0.001
+    assert row["effect"] == pytest.approx(row["mean"] - row["reference_mean"], rel=0.2)
+
+
+def test_small_codes_are_groups_and_a_covariate_that_adds_nothing_is_not_claimed(predictions):
+    coded = [record.fields | {"race": record.fields["age"] % 7 + 1} for record in predictions]
+    assert compare(coded, "race", measures="love")["group"].tolist() == list("234567")
+    with pytest.warns(UserWarning, match='"age" is already held equal'):
+        assert set(compare(coded, "post_number", within_authors=True, adjust="age")["adjusted_for"]) == {"length"}
+
+
 def test_a_small_group_without_a_rare_label_is_no_finding():
     corpus = [predicted([["love"] if n % 20 == 10 else []], id=n, site="a" if n < 8 else "b") for n in range(1000)]
     assert compare(corpus, "site")["p"].item() > 0.3
@@ -151,7 +176,7 @@ def test_the_command_gives_markers_only_when_asked_and_a_figure():
     write_jsonl(Path("in.jsonl"), corpus)
     run("compare", "in.jsonl", "--gold", "--by", "site", "-o", "labels.csv", "--figure", "labels.svg")
     assert pd.read_csv("labels.csv")[["measure", "p"]].to_numpy().tolist() == [["love", 1]]
-    assert "Difference from 0" in Path("labels.svg").read_text(encoding="utf-8")
+    assert "Difference from site" in Path("labels.svg").read_text(encoding="utf-8")
     run("compare", "in.jsonl", "--gold", "--by", "site", "--markers", "-o", "all.csv")
     table = pd.read_csv("all.csv", index_col="measure")
     assert table.loc["first_singular", "q"] < 0.001 < table.loc["first_singular", "effect"]

@@ -94,7 +94,7 @@ def test_a_group_is_corrected_only_by_its_own_documents(simulation, predictions)
 
 def test_a_scheme_that_nobody_looked_for_is_not_corrected_to_nothing():
     corpus = [predicted((f"Text {number}.", ["entrapment", "love"])) for number in range(20)]
-    with pytest.warns(UserWarning, match="no corrected share"):
+    with pytest.warns(UserWarning, match="other scheme"):
         table = shares_of(corpus, validation=[note((f"Text {number}.", ["love"])) for number in range(8)])
     assert table.loc["love", "sentence_share"] == 1
     assert pd.isna(table.loc["entrapment", "sentence_share"])
@@ -110,6 +110,31 @@ def test_a_sample_that_cannot_correct_is_refused(texts, cause):
         shares_of(corpus, validation=[note((f"Text {number}.", ["love"])) for number in texts])
 
 
+def test_a_sample_of_another_corpus_or_of_one_file_is_refused(simulation, predictions):
+    half = predictions[: len(predictions) // 2]
+    with pytest.raises(InputError, match=f"drawn from {len(half)} documents"):
+        shares_of(predictions, validation=simulation.labelled(half, SamplePlan(30, by_label=True)))
+    for name, part in (("first", half), ("second", predictions[len(half) :])):
+        corpus_tools.write_corpus(part, f"{name}.jsonl")
+    with pytest.raises(InputError, match=r"second\.jsonl: none of its documents"):
+        both = corpus_tools.read_corpus("first.jsonl", "second.jsonl")
+        shares_of(both, validation=simulation.labelled(half, SamplePlan(30)))
+
+
+@pytest.mark.parametrize(("cells", "cause"), [(["love", "?"], 'put "none" for the others'), (["", ""], "all blank")])
+def test_a_half_done_sheet_is_refused(cells, cause):
+    corpus = [predicted((f"Text {number}.", ["love"]), ("More.", [])) for number in range(8)]
+    rows = [(number, text) for number in range(8) for text in (f"Text {number}.", "More.")]
+    with pytest.raises(InputError, match=cause):
+        shares_of(corpus, validation=pd.DataFrame(rows, columns=["id", "sentence"]).assign(labels=cells * 8))
+
+
+def test_a_document_counts_only_for_the_labels_that_it_covers():
+    corpus = [note((f"Text {n}.", ["love"]), covers=["love"]) for n in range(4)] + [note(("Sorry.", ["guilt"]))]
+    assert shares_of(corpus, gold=True)["documents"].to_dict() == {"guilt": 1, "love": 5}
+
+
+@pytest.mark.filterwarnings("ignore:.*other scheme")
 def test_a_sample_that_lost_its_draw_column_is_noticed():
     corpus = [predicted((f"Text {number}.", ["love"] if number < 20 else [])) for number in range(400)]
     with pytest.warns(UserWarning, match="draw column"):
@@ -134,6 +159,8 @@ def test_authors_widen_the_interval_unasked_and_few_clusters_are_refused():
         (["1999", "1990", "2000", "NA"], 10, ["", "1990", "2000"]),
         (["12/7/1982", "3/14/1984", "1/2/1991"], "decade", ["1980", "1990"]),
         (["07.12.1982", "14.03.1984"], "month", ["1982-12", "1984-03"]),
+        (["2/14/19", "12/7/82"], "year", ["1982", "2019"]),
+        (["20190211", "20201231"], "month", ["2019-02", "2020-12"]),
         (["1577923200", "1593561600"], "quarter", ["2020-01", "2020-07"]),
     ],
 )
