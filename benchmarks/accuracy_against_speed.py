@@ -105,11 +105,10 @@ def draw() -> None:
         axes.set(xscale="log", xlabel="Sentences a second on one core", ylabel="Micro-F1 on forum posts")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.margins(x=0.12, y=0.18)
-        axes.grid()
         add_note(
             figure,
-            "Our models are blue. The labels are model-made. All learned from the same other forum posts, MiniLM from "
-            "a third of them, and ours from further sources too. Only our times include finding the sentences.",
+            "Our models are blue. The posts are model-labelled. All learned from the same other forum posts, MiniLM "
+            "from a third of them, and ours from further sources too. Only our times include finding the sentences.",
         )
 
 
