@@ -61,11 +61,11 @@ def report(
     records = _labelled_as_asked(records, pipeline)
     runs = ModelRuns(pipeline)
     if no_text:
-        write_report_without_text(output, records, runs, title)
+        write_report_without_text(output, records, runs, title, warn)
     else:
         write_report(output, records, runs, title, table)
-    for name in sorted({run.name for way in runs.distinct for run in way if not run.model}):
-        warn(f"could not find {name} as it was when it made these predictions; for its thresholds, give it as --model")
+    for problem in sorted({run.why_missing for way in runs.distinct for run in way if not run.model}):
+        warn(problem)
     reader.finish()
 
 

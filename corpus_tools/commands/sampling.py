@@ -100,5 +100,5 @@ def sample(
         warn(f"{message}. --drop-repeats leaves them out")
     total = sum(len(fields["sentences"]) for fields in drawn)
     say(f"Wrote {total:,} sentences of {len(drawn):,} documents to {output}")
-    if plan.is_stratified:
+    if plan.is_stratified and not is_page(output):
         say("Keep its draw column, which says how to weigh each document")

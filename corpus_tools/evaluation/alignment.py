@@ -12,8 +12,11 @@ Labels = list[str] | None
 
 
 def _visible(text: str) -> str:
-    """Without apostrophes too, since one that guards a cell such as "=)" stays when a CSV is saved as a workbook."""
-    return "".join(text.split()).replace("'", "")
+    """Without apostrophes too, since one that guards a cell such as "=)" stays when a CSV is saved as a workbook.
+
+    A page's download leaves out NUL, which no CSV may hold.
+    """
+    return "".join(text.split()).replace("'", "").replace("\0", "")
 
 
 def _visible_ranges(record: Record) -> list[range]:

@@ -8,6 +8,7 @@ from ..formats.base import Fields
 from ..statistics.design import how_drawn
 from ..statistics.wording import Description, cited_in, describe, is_corrected
 from .census import Census, Run
+from .scores import lacks_sentences_without_labels
 
 _AUTHORS = "The spacy-suicide-sent contributors"
 _REFERENCES = {
@@ -137,7 +138,11 @@ def _validation(gold: Sequence[Record], summary: Fields, census: Census) -> list
     corpus = census.size
     if summary["documents"] < corpus.documents - corpus.empty_documents - corpus.foreign_documents:
         sentences.append(f"The documents were drawn {how_drawn(gold)}.")
-    sentences.append(f"On these, {_overall(summary)}.")
+    if partly := sum(None in record.gold for record in gold):
+        sentences.append(f"We labelled only a part of {_count(partly, 'document')}.")
+    sentences.append(f"On these sentences, {_overall(summary)}.")
+    if lacks_sentences_without_labels(gold):
+        sentences.append("We had given every one of these sentences a label, so precision and F1 may be overstated.")
     if unseen := summary.get("unseen"):
         seen = f"Of these documents, {summary['seen_documents']:,} had been in the model's training data"
         sentences.append(f"{seen}; on the other {unseen['documents']:,}, {_overall(unseen)}.")
@@ -176,5 +181,7 @@ def methods_paragraph(
             "We did not validate the labels against people's on this corpus, so their accuracy is unknown."
         )
     sentences += dict.fromkeys(statistics)  # Several tables may call for the same one.
+    if any(map(is_corrected, tables)):
+        sentences.append("The correction used only those documents of the sample that were at least half labelled.")
     packages = {_package_reference(run.version) for run in census.runs}
     return Description(sentences, sorted([*cited_in(sentences, _REFERENCES), *packages]))

@@ -18,6 +18,8 @@ from .alignment import Labels, labels_on, sentences_on
 from .intervals import Interval, as_f1, interval_of_mean, rate_interval, sum_by_unit, widest
 from .resampling import bootstrap_totals, paired_p_value, percentile_interval
 
+_HANDFUL = 5
+
 
 @dataclass
 class Density:
@@ -205,6 +207,15 @@ def labelled(records: list[Record]) -> list[Record]:
         advice = 'once you have checked them, delete the "model" column or key'
         raise InputError(f"{prediction.place}: these labels are a model's predictions; {advice}")
     raise InputError(f"{records[0].place if records else 'the input'}: the corpus has no labelled sentence")
+
+
+def lacks_sentences_without_labels(gold: Iterable[Record]) -> bool:
+    """Most wrong labels fall on sentences that deserve none, so gold without any inflates precision.
+
+    A handful of sentences, all of them labelled, can lack one by chance.
+    """
+    every = [labels for record in gold for labels in record.gold]
+    return [] not in every and (None in every or len(every) > _HANDFUL)
 
 
 def _rates(tp: float, fp: float, fn: float) -> dict[str, float]:

@@ -16,7 +16,7 @@ from ..statistics.columns import Column
 from ..statistics.labelled_sample import labels_looked_for
 from .alignment import predictions_for
 from .repeats import Repeats
-from .scores import Scores, paired_difference
+from .scores import Scores, lacks_sentences_without_labels, paired_difference
 from .seen import seen_among
 
 Warn = Callable[[str], object]
@@ -153,6 +153,11 @@ def _warnings(gold: list[Record], validation: Validation) -> Iterator[str]:
     for record in gold:
         repeats.add(record)
     yield from repeats.warnings()
+    if lacks_sentences_without_labels(gold):
+        yield (
+            'no sentence of the gold is labelled "none"; if such sentences were deleted or left as "?", precision and '
+            'F1 are too high, because wrong labels on them go uncounted; keep them, and label them "none"'
+        )
     for name, scores in validation.systems.items():
         if scores.not_english:
             yield f"{name} marks {scores.not_english:,} labelled sentence(s) not_english; they are scored like the rest"

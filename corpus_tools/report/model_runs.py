@@ -6,7 +6,7 @@ from functools import cache
 from itertools import zip_longest
 
 from spacy_suicide_sent.errors import InputError
-from spacy_suicide_sent.labelling.loading import SHIPPED_SCHEMES, load_model
+from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, SHIPPED_SCHEMES, load_model
 from spacy_suicide_sent.labelling.model import Model
 from spacy_suicide_sent.labelling.model_files import checksum_of_model
 from spacy_suicide_sent.labelling.votes import DEFAULT_THRESHOLD
@@ -26,6 +26,15 @@ class ModelRun:
     model: Model | None = None
     chosen_threshold: float | None = None
     has_other_rules: bool = False
+
+    @property
+    def why_missing(self) -> str:
+        if self.name in SHIPPED_NAMES:
+            return (
+                f"these predictions are from another version of {self.name}, whose thresholds are not known; "
+                f"report --model {self.name} labels them again with this one"
+            )
+        return f"could not find {self.name} as it was for these predictions; for its thresholds, give it as --model"
 
     def threshold_of(self, label: str) -> float | None:
         if self.chosen_threshold or not self.model:

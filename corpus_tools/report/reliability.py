@@ -1,5 +1,6 @@
 """How far each label can be trusted: against the corpus's gold, or else by what is known of the model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scipy.stats import binomtest
@@ -9,22 +10,56 @@ from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, load_model
 from spacy_suicide_sent.labelling.model import Model
 
 from ..corpus.records import Record
-from ..evaluation.scores import Scores
+from ..evaluation.scores import Scores, lacks_sentences_without_labels
+from ..evaluation.seen import seen_among
 from ..evaluation.tables import score_rows
 from ..formats.base import Fields
 from .measurements import THRESHOLDS, Measurement, measurement_of, step_of
 from .model_runs import ModelRun, ModelRuns
 from .notes import CorpusLabels
+from .page import counted
 
 FEWEST_FOR_A_FIGURE = 10
 
 
-def against_gold(records: list[Record], labels: CorpusLabels) -> list[Fields]:
+@dataclass(frozen=True)
+class AgainstGold:
+    """`remarks` say what was scored, and what would flatter the model. They name no column, so they may be shared."""
+
+    remarks: list[str]
+    rows: list[Fields]
+
+
+def against_gold(records: list[Record], labels: CorpusLabels) -> AgainstGold:
     def judged(record: Record) -> list[list[str] | None]:
         return [[label for label in given or () if label in labels.judged] for given in record.labels]
 
     gold = [record for record in records if record.has_gold]
-    return score_rows(Scores.of(gold, map(judged, gold)).summary())
+    scores = Scores.of(gold, map(judged, gold))
+    remarks = [
+        f"These figures are against the gold labels of {counted(scores.sentences, 'sentence')} in "
+        f"{counted(len(gold), 'note')}, with 95% intervals by {'author' if scores.clustered_by else 'note'}."
+    ]
+    if scores.is_weighted:
+        remarks.append("Precision, recall and F1 are weighted for how the sample was drawn.")
+    if lacks_sentences_without_labels(gold):
+        remarks.append("The gold has no sentence without a label. If those were left out, precision is too high.")
+    elif any(None in record.gold for record in gold):
+        remarks.append("Some notes are only partly labelled. Sentences that were picked by hand are no fair test.")
+    return AgainstGold([*remarks, *_on_training_text(gold)], score_rows(scores.summary()))
+
+
+def _on_training_text(gold: list[Record]) -> Iterator[str]:
+    seen = seen_among(gold)
+    if seen:
+        yield f"The model learned from {len(seen):,} of these notes, so the figures flatter it."
+        if len(seen) < len(gold):
+            yield "The command evaluate scores the others apart."
+    elif seen is not None:
+        yield "None of these notes was found in the text that the shipped models learned from."
+    own_models = (model for record in gold if record.provenance for model in record.provenance.models if model.system)
+    if seen is None or any(own_models):
+        yield "If you trained the model on these notes, or wrote its rules from them, the figures flatter it."
 
 
 @dataclass(frozen=True)
@@ -68,10 +103,7 @@ def expected_reliability(runs: ModelRuns) -> list[Reliability]:
 
 def _reliability(run: ModelRun) -> Reliability:
     if not run.model:
-        return Reliability(
-            f"There are no figures for {run.name}, because that very model was not at hand when this page was made. "
-            "Give it to report with --model."
-        )
+        return Reliability(f"There are no figures for {run.name}: {run.why_missing}.")
     if run.has_other_rules:
         return Reliability(f"There are no figures for {run.name}, because it was measured with other rules.")
     # A user's folder may bear a shipped model's name.

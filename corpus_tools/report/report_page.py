@@ -1,8 +1,11 @@
 """The report: an overview of a corpus's labels, and its notes to read and correct."""
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from spacy_suicide_sent.schemes import shipped_scheme
 from spacy_suicide_sent.text.tokenising import make_doc
 from spacy_suicide_sent.words.scores import WordScores
 
@@ -14,7 +17,7 @@ from ..training.corrections import SentenceKeys
 from .charts import charts
 from .model_runs import ModelRuns
 from .notes import CorpusLabels, Note, ScoredWord
-from .page import write_page
+from .page import counted, write_page
 from .page_data import page_data
 from .reliability import FEWEST_FOR_A_FIGURE, against_gold, expected_reliability
 
@@ -32,7 +35,7 @@ def _overview(records: list[Record], labels: CorpusLabels) -> Fields:
         "models": sorted({str(record.fields["model"]) for record in records}),
         "charts": charts(records, scheme),
         "has_gold": labels.has_gold,
-        "against_gold": against_gold(records, labels) if labels.has_gold else [],
+        "against_gold": against_gold(records, labels) if labels.has_gold else None,
         "expected": [] if labels.has_gold else expected_reliability(labels.runs),
         "fewest": FEWEST_FOR_A_FIGURE,
     }
@@ -61,10 +64,25 @@ def write_report(output: Path, records: list[Record], runs: ModelRuns, title: st
     write_page(output, "report.html", data, title=title, has_word_scores=bool(table), **_overview(records, labels))
 
 
-def write_report_without_text(output: Path, records: list[Record], runs: ModelRuns, title: str) -> None:
+def _with_only(predicted: set[str], record: Record) -> Record:
+    sentences = [
+        sentence.fields | {"labels": sentence.labels and sorted(predicted.intersection(sentence.labels))}
+        for sentence in record.sentences
+    ]
+    return replace(record, fields=record.fields | {"sentences": sentences})
+
+
+def write_report_without_text(
+    output: Path, records: list[Record], runs: ModelRuns, title: str, warn: Callable[[str], None]
+) -> None:
+    """It names only the labels of a model. Any other is whatever someone typed into a cell, and may quote a note."""
     labels = CorpusLabels(records, runs)
+    if typed := labels.predicted.difference(labels.scored, shipped_scheme().names):
+        warn(f"left out {counted(len(typed), 'label')} that the model does not know, in case of typed remarks")
+        records = [_with_only(labels.predicted - typed, record) for record in records]
+        labels = CorpusLabels(records, runs)
     overview = _overview(records, labels)
-    # Any other gold label is whatever someone typed into a cell.
-    named = {*labels.predicted, MICRO, MACRO}
-    overview["against_gold"] = [row for row in overview["against_gold"] if row["label"] in named]
+    if scored := overview["against_gold"]:
+        named = {*labels.predicted, MICRO, MACRO}
+        overview["against_gold"] = replace(scored, rows=[row for row in scored.rows if row["label"] in named])
     write_page(output, "report.html", None, title=title, **overview)

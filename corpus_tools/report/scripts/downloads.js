@@ -5,7 +5,7 @@ const FORMULA = /^'*(?![+-][\d.]+$)[=+\-@\t\r]/;
 const BYTE_ORDER_MARK = "\ufeff"; // Excel needs one to read UTF-8.
 
 function csvCell(value) {
-  const text = String(value ?? "");
+  const text = String(value ?? "").replaceAll("\0", ""); // A CSV that holds a NUL is refused.
   const guarded = FORMULA.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }

@@ -68,7 +68,14 @@ function readFilters() {
 function writeFilters(filters) {
   for (const field of filterFields) field[valueProperty(field)] = filters[field.name];
   byId("conditions").replaceChildren(...filters.conditions.map(conditionRow));
+  nameFirstOutcome(filters);
   openFilters();
+}
+
+/** Names the first outcome for what it would do beside the other filters. A blind page has no outcomes. */
+function nameFirstOutcome(filters) {
+  const option = filterForm.elements.outcome?.options[0];
+  if (option) option.text = asksForAFinding({ ...filters, outcome: "given" }) ? "Given by the model" : "Any";
 }
 
 /** Where there is room, or where a filter that is on would otherwise be out of sight. */

@@ -34,6 +34,7 @@ function goTo(changes) {
 function applyFilters() {
   state = { ...state, filters: readFilters(), page: 0 };
   current = null;
+  nameFirstOutcome(state.filters);
   matches = findMatches(state.filters, state.view);
   showResults();
   scrollToFirstMatch();

@@ -79,17 +79,19 @@ function findingTest({ label, outcome, lowest, highest }) {
     (highest === "" || (finding.score ?? NaN) <= Number(highest));
 }
 
+/** The first outcome, "given", only narrows a label or a range of scores. By itself it leaves every sentence in. */
+const asksForAFinding = ({ label, outcome, lowest, highest }) =>
+  isOneLabel(label) || outcome !== "given" || lowest !== "" || highest !== "";
+
 function sentenceTests(filters) {
-  const { search, label, outcome, lowest, highest, answered, conditions } = filters;
+  const { search, label, answered, conditions } = filters;
   const isWanted = findingTest(filters);
   const tests = [];
   if (search.trim()) tests.push(searchTest(search));
   if (label === "none") tests.push((sentence) => !sentence.notEnglish && !sentence.findings.some(isGiven));
   if (label === "foreign") tests.push((sentence) => sentence.notEnglish);
   if (label === "any") tests.push((sentence) => sentence.findings.some(isGiven));
-  if (isOneLabel(label) || outcome !== "given" || lowest !== "" || highest !== "") {
-    tests.push((sentence) => sentence.findings.some(isWanted));
-  }
+  if (asksForAFinding(filters)) tests.push((sentence) => sentence.findings.some(isWanted));
   if (answered) tests.push((sentence) => Boolean(answerFor(sentence)) === (answered === "yes"));
   for (const { column, test, value } of conditions) {
     if (!column || value === null) continue;

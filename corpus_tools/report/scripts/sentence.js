@@ -121,6 +121,7 @@ function noteCard(note) {
     }
     blocks.at(-1).append(sentenceElement(sentence));
   }
+  if (!note.sentences.length) blocks[0].append(element("span", { class: "hint" }, "This note has no text."));
   if (note.after) blocks.at(-1).append(context(note.after));
   return card(note, detailsLine(note.details), blocks);
 }

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from conftest import EXAMPLES, ROOT, TEST, read_jsonl, run, write_jsonl
 
-from corpus_tools import evaluate
+from corpus_tools import evaluate, read_corpus
 from spacy_suicide_sent import __version__
 
 
@@ -58,3 +58,13 @@ def test_it_says_when_predictions_record_nothing_or_mix_runs(predicted):
 def test_it_needs_predictions_and_our_tables(predicted):
     assert "annotate" in run("methods", EXAMPLES / "posts.csv", status=1).stderr
     assert "not a table that shares" in run("methods", predicted, "--table", TEST, status=1).stderr
+
+
+def test_it_does_not_imply_that_a_correction_used_unfinished_documents(predicted):
+    records = [record.fields for record in read_corpus(TEST)]
+    for sentence in max(records, key=lambda record: len(record["sentences"]))["sentences"][1:]:
+        sentence["labels"] = None
+    gold = write_jsonl(Path("gold.jsonl"), records)
+    assert "Passed over 1 document" in run("shares", predicted, "--validation", gold, "-o", "shares.csv").stderr
+    paragraph = run("methods", predicted, "--validation", gold, "--table", "shares.csv").stdout
+    assert "only a part of 1 document" in paragraph and "at least half labelled" in paragraph

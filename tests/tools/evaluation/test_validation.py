@@ -51,6 +51,17 @@ def test_a_sheet_is_matched_through_deleted_rows_and_formula_guards():
     assert evaluate(gold, "found.jsonl")["f1"].eq(1).all()
 
 
+@pytest.mark.parametrize(
+    ("plain", "is_inflated"), [([], True), ([("It rains.", None)], True), ([("It rains.", [])], False)]
+)
+def test_gold_without_plain_sentences_is_said_to_inflate_precision(plain, is_inflated):
+    loving = [(f"I love you {number} times.", ["love"]) for number in range(6)]
+    found = write_jsonl(Path("found.jsonl"), [note(*loving, ("It rains.", ["love"]), id="a", model="rules")])
+    gold = write_jsonl(Path("gold.jsonl"), [note(*loving, *plain, id="a")])
+    assert ("F1 are too high" in run("evaluate", gold, "--predictions", found).stderr) == is_inflated
+    assert ("may be overstated" in run("methods", found, "--validation", gold).stdout) == is_inflated
+
+
 def test_a_scheme_that_nobody_labelled_is_not_scored():
     gold = write_jsonl(Path("gold.jsonl"), [note(("I am trapped.", ["hopelessness"]))])
     both = note(("I am trapped.", ["entrapment", "hopelessness"]), model="fast + constructs")

@@ -7,6 +7,8 @@ from bs4 import BeautifulSoup
 from conftest import DATA, EXAMPLES, NOTE, needs_data, note, read_jsonl, run, write_jsonl
 
 from corpus_tools import show_notes
+from corpus_tools.evaluation import seen
+from corpus_tools.evaluation.fingerprints import Fingerprints
 from corpus_tools.report.measurements import measurement_of, step_of
 from spacy_suicide_sent.labelling.loading import SHIPPED_NAMES, load_model
 
@@ -128,6 +130,28 @@ def test_without_text_nothing_of_a_note_is_left():
     written = Path("report.html").read_text(encoding="utf-8")
     assert not re.findall("zq(?:name|remark|id|column|value|file)|love you|Thank", written)
     assert len(page.select(".chart svg")) == 3 and cells(page, "love")[0] == "1"
+
+
+def test_without_text_a_remark_among_the_predicted_labels_is_left_out(predicted):
+    [record] = read_jsonl(Path(predicted))
+    record["sentences"][0]["labels"] += ["ask zqname"]
+    assert "left out 1 label" in run("report", corpus(record), "--no-text", "-o", "report.html").stderr
+    assert "zqname" not in Path("report.html").read_text(encoding="utf-8") and soup().select(".chart svg")
+
+
+def test_it_says_how_many_notes_the_model_learned_from(monkeypatch):
+    known = "You'll find the seed packets in the tin behind the bicycle, sorted by the month for sowing."
+    gold = corpus(note((known, ["information"])), note(("It rained.", [])))
+    assert "None of these notes was found" in report(gold, *FAST).text
+    monkeypatch.setattr(seen, "_training_text", lambda: Fingerprints.of([[known]]))
+    assert "learned from 1 of these notes" in report(gold, *FAST).text
+
+
+def test_predictions_of_another_version_are_shown_as_they_are(predicted):
+    [record] = read_jsonl(Path(predicted))
+    del record["model_provenance"]
+    assert "another version of fast" in run("report", corpus(record), "-o", "report.html").stderr
+    assert "threshold" not in findings(soup())[0]
 
 
 @pytest.mark.parametrize("records", [[], [{"text": ""}], [{"text": "It rained."}]])

@@ -127,10 +127,13 @@ def test_a_label_gives_the_charts_sentences_and_errors_come_by_kind(page, folder
     page.click("#labels [data-label=hopelessness]")
     assert count(page) == f"{charted['hopelessness']} sentences in 120 of 123 notes"
     assert set(shown(page)) == {"I can't go on any longer."}
+    assert page.inner_text("[name=outcome] :checked") == "Given by the model"
     choose(page, outcome="Missed")
     assert set(shown(page)) == {"The bus was late."}
     choose(page, label="All sentences", outcome="Wrongly given")
     assert set(shown(page)) == {"Thank you for everything."}
+    page.click("#clear-filters")
+    assert page.inner_text("[name=outcome] :checked") == "Any"
 
 
 def test_search_columns_scores_and_order(reader):
@@ -308,6 +311,16 @@ def test_a_blind_sample_goes_from_its_page_into_evaluate_and_shares(page, folder
     assert scores["sentences"] == len(blank) - 4
     run("shares", predicted, "--validation", sheet, "-o", "shares.csv")
     assert "uncorrected_sentence_share" in rows_of(Path("shares.csv"))[0]
+
+
+def test_a_download_can_be_read_though_the_text_holds_a_nul(page):
+    corpus = write_jsonl(Path("in.jsonl"), [{"id": "a", "text": "I love\0 you. It rained all day."}])
+    run("annotate", corpus, *FAST, "-o", "predicted.jsonl")
+    run("sample", "predicted.jsonl", "-o", "sample.html")
+    visit(page, "sample.html")
+    press(page, "n", "n")
+    scores = run("evaluate", downloaded(page, "#download"), "--predictions", "predicted.jsonl", "--json").stdout
+    assert json.loads(scores)["sentences"] == 2
 
 
 @pytest.mark.parametrize(
