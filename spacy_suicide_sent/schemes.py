@@ -19,7 +19,7 @@ SCHEMES = Path(str(files("spacy_suicide_sent.patterns"))) / "schemes"
 
 # From Paul Tol's colour-blind-safe schemes, for labels that name no colour.
 _SPARE_COLOURS = "#0077BB #AA4499 #EE6677 #CCBB44 #66CCEE #228833 #EE7733 #CC3311 #6699CC #44AA99 #997700".split()
-_UNWRITABLE = re.compile(r"^(none|-|\?)?$|[,;|#*{\t\r\n]")
+_UNWRITABLE = re.compile(r"""^(none|-|\?)?$|[,;|#*{<\[\]"\t\r\n]|^'|'$""")
 
 
 class _WrittenLabel(Table):
@@ -91,7 +91,8 @@ class Scheme:
         if not spellings or len(set(spellings)) < len(spellings):
             raise InputError(f"{source}: give at least one label, each with a name and any code that no other has")
         if any(_UNWRITABLE.search(spelling) for spelling in spellings):
-            raise InputError(f'{source}: a label or code cannot be blank, "none" or "?", nor hold any of , ; | # * {{')
+            cause = 'cannot be blank, "none" or "?", be in quotes, or hold any of , ; | # * { < [ ]'
+            raise InputError(f"{source}: a label or code {cause}")
         if self.name in RESERVED:
             raise InputError(f'{source}: "{self.name}" names other results; give the codebook another name')
         return self

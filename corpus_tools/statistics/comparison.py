@@ -1,6 +1,6 @@
 """Compares measures across groups, or along a number or a date."""
 
-from statsmodels.stats.multitest import multipletests
+from scipy.stats import false_discovery_control
 
 from spacy_suicide_sent.errors import InputError
 
@@ -16,7 +16,7 @@ def comparison_rows(study: Study, comparison: Comparison) -> list[Fields]:
     """For each measure, a row for each group but the reference, or one row for a trend."""
     results = _results(study, comparison)
     if tested := [result for result in results if result.varies]:
-        _, q_values, *_ = multipletests([result.p for result in tested], method="fdr_bh")
+        q_values = false_discovery_control([result.p for result in tested])
         for result, q in zip(tested, q_values, strict=True):
             result.q = q
     table = [row for result in results for row in result.rows()]
@@ -36,7 +36,7 @@ def _results(study: Study, comparison: Comparison) -> list[Result]:
         raise InputError("the corpus has no label to compare")
     question, results = Question(comparison, study), []
     # Most measures have the same documents, and so share a model.
-    models: dict[tuple[str | bytes, ...], EffectModel] = {}
+    models: dict[tuple, EffectModel] = {}
     for measure in measures:
         rows = question.rows_for(measure)
         lengths = lengths_for(measure, question, rows)

@@ -1,5 +1,6 @@
 """Trains on records: a pipeline to save, or one per fold to predict the documents that it did not see."""
 
+import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -77,6 +78,7 @@ class Recipe:
 
     def cross_predict(self, records: list[Record], folds: int) -> list[Fields]:
         """Each record with the predictions of a model that saw nothing from its group."""
+        from spacy_suicide_sent.training.adequacy import TrainingWarning
         from spacy_suicide_sent.training_data.folds import grouped_folds
 
         if self.settings.codebook and gold_is_of_another_scheme(records, self.settings.codebook.names):
@@ -87,7 +89,10 @@ class Recipe:
         quiet = replace(self, settings=replace(self.settings, progress=False))
         predicted: dict[int, Fields] = {}
         for held in tqdm(held_out, "Folds", disable=not self.settings.progress):
-            annotate = self.annotator(quiet.fit([records[i] for i in np.setdiff1d(range(len(records)), held)]))
+            with warnings.catch_warnings():
+                if predicted:  # Each fold would say much the same as the first.
+                    warnings.simplefilter("ignore", TrainingWarning)
+                annotate = self.annotator(quiet.fit([records[i] for i in np.setdiff1d(range(len(records)), held)]))
             results = (fields for batch in batches(records[i] for i in held) for fields in annotate(batch))
             predicted.update(zip(held.tolist(), results, strict=True))
         return [predicted[number] for number in range(len(records))]

@@ -40,6 +40,7 @@ def test_a_bad_text_keeps_its_row():
     assert "over the limit" in frame["error"][0] and frame["labels"].tolist() == [None, ["love"]]
 
 
+@pytest.mark.filterwarnings("ignore:too few labelled")
 def test_cross_val_score_with_a_matrix():
     estimator = SentenceEmotionClassifier("paper-2")
     found = cross_val_score(

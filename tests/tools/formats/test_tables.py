@@ -19,6 +19,8 @@ from corpus_tools.corpus.files import write_sheet
 from spacy_suicide_sent.errors import InputError
 from spacy_suicide_sent.schemes import Label, Scheme
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(the column's name|passed over a row|took the 0/1 columns)")
+
 POST = "I love you. I am sorry. Give the car to Bill."
 PIECES = ["text", "note", "id", "Bye.", ",", ", ", ";", "|", "\t", "\n", "\n\n", '"', "'", "=", "-", " ", "é😢", "007"]
 awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip)

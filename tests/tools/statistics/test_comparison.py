@@ -6,8 +6,8 @@ import pytest
 import statsmodels.formula.api as smf
 from conftest import note, run, write_jsonl
 from inference import SCENARIOS, findings
-from scipy.stats import false_discovery_control
 from simulation import Simulation
+from statsmodels.stats.multitest import multipletests
 
 import corpus_tools
 from corpus_tools.statistics.sampling import SamplePlan
@@ -73,7 +73,7 @@ def test_trends_agree_with_statsmodels_between_and_within_authors(predictions, d
 def test_it_finds_the_planted_difference_whatever_the_reference(predictions):
     table = compare(predictions, "site").groupby("measure").first()
     assert table.loc["love", "q"] < 0.001 < 0.05 < table.loc["guilt", "q"]
-    assert table["q"].tolist() == pytest.approx(false_discovery_control(table["p"]), rel=1e-2)
+    assert table["q"].tolist() == pytest.approx(multipletests(table["p"], method="fdr_bh")[1], rel=1e-2)
     assert compare(predictions, "site", reference="West").groupby("measure").first()["p"].equals(table["p"])
 
 

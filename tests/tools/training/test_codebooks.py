@@ -64,7 +64,8 @@ def test_a_codebook_as_a_spreadsheet(table):
     [
         ("a.toml", '[labels.x]\nexample = ["So."]', 'unknown key "example"'),
         ("a.toml", "[labels.x]", "no definition and no example"),
-        ("a.toml", '[labels."a, b"]\ndefinition = "So."', "nor hold any of"),
+        ("a.toml", '[labels."a, b"]\ndefinition = "So."', "hold any of"),
+        ("a.toml", '[labels."<b>"]\ndefinition = "So."', "hold any of"),
         ("a.toml", 'name = "sentences"\n[labels.x]\ndefinition = "So."', "another name"),
         ("a.csv", "theme,definition\nx,So.\nx,And so.\n", "a.csv:3: an earlier row"),
         ("a.csv", "what,why\nx,y\n", "found no header"),
