@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr
 from dataclasses import replace
@@ -153,7 +154,9 @@ def interfaces() -> None:
         return prepare
 
     sentences = sentences_of(tuple(POSTS))
-    estimator = SentenceEmotionClassifier(base="fast").fit(["I love you.", "So."] * 2, [["love"], []] * 2)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # It is only timed, so it need not have enough to learn from.
+        estimator = SentenceEmotionClassifier(base="fast").fit(["I love you.", "So."] * 2, [["love"], []] * 2)
     # Warnings about the text would be printed in every round.
     with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
 
@@ -190,7 +193,7 @@ def start() -> None:
     }
     openings = {"without torch": "import sys; sys.modules['torch'] = None;"}
     for name, opening in (openings | ({"with torch": ""} if find_spec("torch") else {})).items():
-        took = race(3, **{part: process(opening + program) for part, program in programs.items()})
+        took = race(10, **{part: process(opening + program) for part, program in programs.items()})
         ratios = (f"{part} {took[part] / took['blank']:.2f}" for part in ("fast", "default", "help"))
         print(f"{name}, spacy.blank takes {took['blank']:.2f} s. Beside it:", ", ".join(ratios))
 
