@@ -116,10 +116,14 @@ class CountedCorpus:
                     document.style = document.style + counts
             yield from batch
 
+    def include(self, labels: Iterable[str]) -> None:
+        """For labels that were never predicted, in predictions that have lost their scores."""
+        self._labels.update(labels)
+
     def _array(self, name: str) -> Array:
         return np.array([getattr(document, name) for document in self._documents])
 
-    @cached_property
+    @property
     def labels(self) -> list[str]:
         return sorted(self._labels)
 

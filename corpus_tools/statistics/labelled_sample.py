@@ -115,6 +115,9 @@ def validated(gold: Sequence[Record], predictions: Iterable[Record], corpus: Cou
         raise InputError(f"{gold[0].place}: a correction needs at least {FEWEST_VALIDATED} labelled documents")
 
     given = {label for one in checked for label in one.given}
+    for scheme in map(shipped_scheme, _SHIPPED_SCHEMES):
+        if not set(scheme.names).isdisjoint(corpus.labels):
+            corpus.include(given.intersection(scheme.names))
     if not (labels := labels_looked_for(corpus.labels, given)):
         raise InputError(f"{gold[0].place}: the labelled sample shares no label with the predictions")
     if unknown := [one.gold.place for one in checked if not set(one.given).issubset(corpus.labels)]:

@@ -129,6 +129,12 @@ def test_a_half_done_sheet_is_refused(cells, cause):
         shares_of(corpus, validation=pd.DataFrame(rows, columns=["id", "sentence"]).assign(labels=cells * 8))
 
 
+def test_a_label_that_was_never_predicted_still_gets_its_share():
+    corpus = [note((f"Text {number}.", ["love"]), model="fast") for number in range(20)]
+    sample = [note((f"Text {number}.", ["love"] if number % 4 else ["pride"])) for number in range(8)]
+    assert shares_of(corpus, validation=sample)["sentence_share"].to_dict() == {"love": 0.75, "pride": 0.25}
+
+
 def test_a_document_counts_only_for_the_labels_that_it_covers():
     corpus = [note((f"Text {n}.", ["love"]), covers=["love"]) for n in range(4)] + [note(("Sorry.", ["guilt"]))]
     assert shares_of(corpus, gold=True)["documents"].to_dict() == {"guilt": 1, "love": 5}
