@@ -7,7 +7,7 @@ from ..corpus.records import Record
 from ..formats.columns import cell_text
 
 FEWEST_CLUSTERS = 5
-NAMED = "\0"  # Begins the name of a cluster that is not a lone document, as no file's name can.
+NAMED = "\n"  # Begins the name of a cluster that is not a lone document, which is named after its file.
 
 
 def cluster_column(record: Record, group_by: str | None) -> str | None:
