@@ -13,7 +13,15 @@ from spacy.training import Example
 
 from ..errors import InputError
 from ..labelling import model_files
-from ..labelling.loading import MODELS_OWN_RULES, SHIPPED_NAMES, SHIPPED_SCHEMES, load_model, rules_model, with_rules
+from ..labelling.loading import (
+    MODELS_OWN_RULES,
+    SHIPPED_NAMES,
+    SHIPPED_SCHEMES,
+    load_model,
+    rules_model,
+    shipped_name_of,
+    with_rules,
+)
 from ..labelling.model import Model
 from ..labelling.votes import Votes, decide
 from ..results.labellers import remember, sign
@@ -185,7 +193,9 @@ class Labeller(SavedPipe):
         self.label_model = train(corpus, self._starting_model(settings), settings, self.mode)
 
     def to_files(self) -> dict[str, bytes]:
-        return model_files.to_files(self.label_model)
+        # A copy's bytes depend on the version of Python, so it says which shipped model it is.
+        model = self.label_model
+        return model_files.to_files(replace(model, shipped_base=model.shipped_base or shipped_name_of(model)))
 
     def from_files(self, files: Mapping[str, bytes], name: str) -> None:
         self.label_model = model_files.from_files(files, name)

@@ -21,7 +21,7 @@ class Model:
     """`rules` vote. `trained_rules`, whose hits the classifiers read, differ once a user changes `rules`.
 
     A model is `english_only` unless it learned from another language. `checksum` is that of the files that it was
-    read from, if any. `shipped_base` names the shipped model that it, or its base, was trained from.
+    read from, if any. `shipped_base` names the shipped model that it is a copy of, or descends from.
     """
 
     system: str
