@@ -41,7 +41,7 @@ def layout_of(columns: Iterable[str], text_column: str | None, sample: Sequence[
     ).layout()
 
 
-def _plain_rows(frame: pd.DataFrame) -> list[Fields]:
+def plain_rows(frame: pd.DataFrame) -> list[Fields]:
     """With None for every kind of missing value."""
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
@@ -113,7 +113,7 @@ class Labeller:
         """The added columns, and the position in the frame that each of their rows came from."""
         post = self._layout.post_columns
         parts = [name for name in (self._layout.text, post.title, post.other_body) if name]
-        items = list(map(self._record, _plain_rows(frame[parts])))
+        items = list(map(self._record, plain_rows(frame[parts])))
         annotated = annotate_records((item for item in items if isinstance(item, Record)), self.pipeline)
         rows_of = self._sentence_rows if self.rows == "sentence" else self._document_rows
         by_text = (rows_of(next(annotated)) if isinstance(item, Record) else self._error_rows(item) for item in items)
@@ -181,7 +181,7 @@ def label_sentences(
 ) -> pd.DataFrame:
     """A tidy frame of labels, scores and evidence. `settings` are those of the `suicide_sent` component."""
     frame = _as_frame(texts, text_column)
-    sample = _plain_rows(frame.head(SAMPLE_ROWS))
+    sample = plain_rows(frame.head(SAMPLE_ROWS))
     layout = layout_of(frame.columns, text_column, sample)
     if layout.may_hold_posts and not (text_column or layout.post_columns.title) and any(map(has_title, sample)):
         message = (

@@ -8,6 +8,7 @@ import numpy as np
 
 from spacy_suicide_sent.arrays import Array
 from spacy_suicide_sent.errors import InputError
+from spacy_suicide_sent.labelling.loading import SHIPPED_SCHEMES
 from spacy_suicide_sent.schemes import shipped_scheme
 
 from ..corpus.records import Record, without_predictions
@@ -19,7 +20,7 @@ from .proportions import Counts
 from .sample_checks import check_drawn_from, refuse_half_done
 
 FEWEST_VALIDATED = 5
-_SHIPPED_SCHEMES = ("emotions", "constructs")
+_SCHEME_NAMES = tuple(dict.fromkeys(SHIPPED_SCHEMES.values()))
 
 
 @dataclass
@@ -95,7 +96,7 @@ def labels_looked_for(labels: Sequence[str], given: set[str]) -> list[str]:
     """Where a model has two schemes and people gave no label of one, they were not looking for it."""
 
     def scheme_of(label: str) -> str:
-        return next((name for name in _SHIPPED_SCHEMES if label in shipped_scheme(name).names), "a codebook")
+        return next((name for name in _SCHEME_NAMES if label in shipped_scheme(name).names), "a codebook")
 
     used = {scheme_of(label) for label in given.intersection(labels)}
     if not given and len(schemes := set(map(scheme_of, labels))) == 1:
@@ -115,7 +116,7 @@ def validated(gold: Sequence[Record], predictions: Iterable[Record], corpus: Cou
         raise InputError(f"{gold[0].place}: a correction needs at least {FEWEST_VALIDATED} labelled documents")
 
     given = {label for one in checked for label in one.given}
-    for scheme in map(shipped_scheme, _SHIPPED_SCHEMES):
+    for scheme in map(shipped_scheme, _SCHEME_NAMES):
         if not set(scheme.names).isdisjoint(corpus.labels):
             corpus.include(given.intersection(scheme.names))
     if not (labels := labels_looked_for(corpus.labels, given)):

@@ -5,6 +5,7 @@ import pandas as pd
 
 from spacy_suicide_sent.arrays import Array
 
+from ..annotation.frames import plain_rows
 from ..corpus.records import source_name
 from ..formats.base import Fields
 from ..formats.columns import cell_text
@@ -62,7 +63,5 @@ def author_rows(study: Study) -> list[Fields]:
     _, firsts = np.unique(authors, return_index=True)
     return [
         {source_name(name, own) if name in own else name: details[first].get(name) for name in kept} | own
-        for first, own in zip(
-            firsts, figures.astype(object).where(figures.notna(), None).to_dict("records"), strict=True
-        )
+        for first, own in zip(firsts, plain_rows(figures), strict=True)
     ]

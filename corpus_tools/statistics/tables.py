@@ -10,6 +10,7 @@ import pandas as pd
 
 from spacy_suicide_sent.errors import InputError
 
+from ..annotation.frames import plain_rows
 from ..corpus.files import read_strictly
 from ..corpus.records import Record
 from ..formats import table_reader
@@ -28,8 +29,7 @@ def _frame_records(frame: pd.DataFrame, name: str, options: ReadOptions) -> Iter
     frame = frame.rename(columns=str)
     if frame.columns.has_duplicates:
         raise InputError(f"two columns of {name} have the same name")
-    plain = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    rows = [{column: _cell(value) for column, value in row.items()} for row in plain]
+    rows = [{column: _cell(value) for column, value in row.items()} for row in plain_rows(frame)]
     for item in table_reader.read_cells(rows, Source(Path(name), "document", options, warnings.warn)):
         if isinstance(item, InputError):
             raise item
